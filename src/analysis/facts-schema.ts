@@ -1,17 +1,23 @@
 import { z } from "zod";
-import type { Crash, Facts, Frame, LoggedError } from "./facts.ts";
+import type { Component, Crash, Facts, Frame, LoggedError, Sign, ToolName } from "./facts.ts";
+import { storedObject } from "./stored-object.ts";
 
 const text = z.string().nullable();
 
-const frameSchema = z.object({
+/** Any name is taken, since a later release may know more tools and components than this one. */
+export function anyName<Name extends string>(): z.ZodType<Name> {
+  return z.custom<Name>((value) => typeof value === "string");
+}
+
+const frameSchema = storedObject({
   function: z.string(),
   file: text,
   line: z.number().nullable(),
 }) satisfies z.ZodType<Frame>;
 
-export const crashSchema = z.object({
+export const crashSchema = storedObject({
   message: z.string(),
-  component: z.enum(["core", "provider", "provisioner"]).nullable(),
+  component: anyName<Component>().nullable(),
   provider: text,
   version: text,
   site: frameSchema.nullable(),
@@ -21,7 +27,7 @@ export const crashSchema = z.object({
   line: z.number(),
 }) satisfies z.ZodType<Crash>;
 
-const errorSchema = z.object({
+const errorSchema = storedObject({
   summary: z.string(),
   detail: text,
   resource: text,
@@ -33,22 +39,22 @@ const errorSchema = z.object({
 }) satisfies z.ZodType<LoggedError>;
 
 /** Checks facts that come back from a store or an export. */
-export const factsSchema = z.object({
-  tool: z.object({ name: z.enum(["terraform", "opentofu"]).nullable(), version: text }).nullable(),
-  providers: z.array(z.object({ name: z.string(), version: text })),
+export const factsSchema = storedObject({
+  tool: storedObject({ name: anyName<ToolName>().nullable(), version: text }).nullable(),
+  providers: z.array(storedObject({ name: z.string(), version: text })),
   goVersion: text,
   platform: text,
   command: text,
   resourceTypes: z.array(z.string()),
   crashes: z.array(crashSchema),
   errors: z.array(errorSchema),
-  signs: z.array(
-    z.object({ kind: z.enum(["banner", "plugin-died", "plugin-killed"]), provider: text, line: z.number() }),
-  ),
-  secrets: z.array(z.object({ kind: z.string(), line: z.number() })),
+  signs: z.array(storedObject({ kind: anyName<Sign["kind"]>(), provider: text, line: z.number() })),
+  secrets: z.array(storedObject({ kind: z.string(), line: z.number() })),
   debugLog: z.boolean(),
   lineCount: z.number(),
-  trust: z
-    .object({ toolName: z.number(), toolVersion: z.number(), providers: z.record(z.string(), z.number()) })
-    .optional(),
+  trust: storedObject({
+    toolName: z.number(),
+    toolVersion: z.number(),
+    providers: z.record(z.string(), z.number()),
+  }).optional(),
 }) satisfies z.ZodType<Facts>;

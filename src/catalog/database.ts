@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { z } from "zod";
+import { storedObject } from "../analysis/stored-object.ts";
 import { digest } from "../signatures/digest.ts";
 import type { Store } from "../store/store.ts";
 import { Catalog } from "./catalog.ts";
@@ -10,7 +11,7 @@ import { Records, STORE_CONCURRENCY } from "./records.ts";
 import { type DamagedDataError, StoredDocument } from "./stored-json.ts";
 import { INDEX_VERSION, indexEntryOf, type Summary, summarySchema } from "./summary.ts";
 
-export const enrolmentSchema = z.object({
+export const enrolmentSchema = storedObject({
   format: z.literal(FORMAT),
   /** The folder of the repository's data. It never changes, whatever the repository is called. */
   key: z.string().regex(/^[a-z0-9-]+$/),

@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { crashSchema, factsSchema } from "../analysis/facts-schema.ts";
+import type { ToolName } from "../analysis/facts.ts";
+import { anyName, crashSchema, factsSchema } from "../analysis/facts-schema.ts";
+import { storedObject } from "../analysis/stored-object.ts";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../analysis/version.ts";
 import { fixSchema } from "../verdicts/fix.ts";
 import { termsSchema } from "./index/terms.ts";
 
@@ -9,8 +12,10 @@ export const FORMAT = 1;
 const issueNumber = z.number().int().positive();
 const commentId = z.number().int();
 const time = z.string();
+/** The version of the analysis that made the facts beside it. */
+const analysis = z.number().default(FIRST_ANALYSIS_VERSION);
 
-const headerSchema = z.object({
+const headerSchema = storedObject({
   title: z.string(),
   author: z.string(),
   createdAt: time,
@@ -23,7 +28,7 @@ const headerSchema = z.object({
 });
 
 /** The issue's body, or a comment that brings evidence. */
-const postSchema = z.object({
+const postSchema = storedObject({
   /** Null for the body. */
   comment: commentId.nullable(),
   author: z.string(),
@@ -33,6 +38,7 @@ const postSchema = z.object({
   /** Of the text, to tell whether it must be read again. */
   digest: z.string(),
   facts: factsSchema,
+  analysis,
   /** Digests of the maintainers' patterns that the text matched. */
   patterns: z.array(z.string()),
   /** Keys into the record's `logs`. */
@@ -42,23 +48,26 @@ const postSchema = z.object({
 });
 
 /** What one link gave. */
-const logSchema = z.object({
+const logSchema = storedObject({
   key: z.string(),
   url: z.string(),
   name: z.string(),
-  files: z.array(z.object({ name: z.string(), facts: factsSchema })),
+  files: z.array(storedObject({ name: z.string(), facts: factsSchema })),
+  analysis,
   /** Files that were read, showed nothing, and are not listed. */
   moreFiles: z.number(),
   patterns: z.array(z.string()),
-  unread: z.array(z.object({ source: z.string(), reason: z.string() })),
+  unread: z.array(storedObject({ source: z.string(), reason: z.string() })),
   /** Zero for a link that has not been followed. */
   attempts: z.number(),
+  /** When it was last fetched or tried, if that is known. */
+  fetchedAt: time.nullable().default(null),
   /** When to fetch it next, after a passing failure or when the download was put off. */
   retryAt: time.nullable(),
 });
 
 /** A comment that reads as "duplicate of #N", or takes that back. */
-const markSchema = z.object({
+const markSchema = storedObject({
   comment: commentId,
   at: time,
   issue: issueNumber.nullable(),
@@ -66,23 +75,29 @@ const markSchema = z.object({
 });
 
 /** The crash as it was when a maintainer judged it, so that the verdict outlives an edit. */
-const judgedSchema = z.object({ crash: crashSchema, tool: z.enum(["terraform", "opentofu"]).nullable() }).nullable();
+const judgedSchema = storedObject({ crash: crashSchema, tool: anyName<ToolName>().nullable() }).nullable();
 const given = { comment: commentId, by: z.string(), at: time };
 
 const verdictSchema = z.discriminatedUnion("kind", [
-  z.object({
+  storedObject({
     ...given,
     kind: z.enum(["same-as", "different-from"]),
     issue: issueNumber,
     own: judgedSchema,
     theirs: judgedSchema,
   }),
-  z.object({ ...given, kind: z.literal("fixed-in"), version: z.string(), released: z.boolean(), own: judgedSchema }),
-  z.object({ ...given, kind: z.literal("ignore") }),
+  storedObject({
+    ...given,
+    kind: z.literal("fixed-in"),
+    version: z.string(),
+    released: z.boolean(),
+    own: judgedSchema,
+  }),
+  storedObject({ ...given, kind: z.literal("ignore") }),
 ]);
 
 /** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
-const basisSchema = z.object({
+const basisSchema = storedObject({
   /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
   bugs: z.string(),
   cites: z.array(issueNumber),
@@ -92,7 +107,7 @@ const basisSchema = z.object({
   provisional: z.boolean(),
 });
 
-const botSchema = z.object({
+const botSchema = storedObject({
   /** The issue is newer than the installation, so the bot may speak unasked. */
   invited: z.boolean(),
   /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
@@ -107,9 +122,14 @@ const botSchema = z.object({
   handled: z.array(commentId),
   /** When the author's `/triage`, or an edit, caused downloads. */
   spent: z.array(time),
+  /**
+   * Set when old text is analysed again on an issue where the bot has said nothing. What that finds is no news, so the
+   * bot stays silent until somebody adds evidence after this time.
+   */
+  quietSince: time.nullable().default(null),
 });
 
-export const recordSchema = z.object({
+export const recordSchema = storedObject({
   format: z.literal(FORMAT),
   number: issueNumber,
   revision: z.number().int(),
@@ -161,8 +181,14 @@ export function blankRecord(number: number): IssueRecord {
       basis: null,
       handled: [],
       spent: [],
+      quietSince: null,
     },
   };
+}
+
+/** Whether any pasted text in the record was analysed by an earlier release. */
+export function hasOldAnalysis({ posts }: IssueRecord): boolean {
+  return posts.some((post) => post.analysis < ANALYSIS_VERSION);
 }
 
 export function isIgnored(record: IssueRecord): boolean {

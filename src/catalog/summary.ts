@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ANALYSIS_VERSION } from "../analysis/version.ts";
 import { digest } from "../signatures/digest.ts";
 import { errorKey } from "../signatures/error-key.ts";
 import { type Fingerprint, fingerprint, SIGNATURE_VERSION } from "../signatures/fingerprint.ts";
@@ -7,12 +8,20 @@ import { releaseLine } from "../verdicts/versions.ts";
 import { type Evidence, evidenceOf, toolOf } from "./evidence.ts";
 import type { IndexContent, IndexEntry } from "./index/view.ts";
 import { type Product, productOfCrash } from "./product.ts";
-import { duplicateMarkOf, type IssueHeader, type IssueRecord, isIgnored, type Judged, type Verdict } from "./record.ts";
+import {
+  duplicateMarkOf,
+  hasOldAnalysis,
+  type IssueHeader,
+  type IssueRecord,
+  isIgnored,
+  type Judged,
+  type Verdict,
+} from "./record.ts";
 
 const SUMMARY_VERSION = 1;
 
-/** It rises with the shape of a summary and with the signature algorithm. An index made with less is rebuilt. */
-export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION;
+/** It rises with the shape of a summary, the signature algorithm and the analysis. An index made with less is rebuilt. */
+export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERSION;
 
 /** The frames by which similar stacks are found. Deeper ones are mostly shared plumbing. */
 export const INDEXED_FRAMES = 8;
@@ -82,6 +91,8 @@ export const KEYS = {
   /** Crash reports that were closed as completed, with no fix to be found. */
   unfixed: "unfixed",
   retry: "retry",
+  /** Issues whose text was analysed by an earlier release. */
+  oldAnalysis: "old-analysis",
 } as const;
 
 export function indexEntryOf(record: IssueRecord): IndexEntry<Summary> {
@@ -169,6 +180,7 @@ function matchingKeys(summary: Summary, evidence: Evidence): string[] {
 function upkeepKeys(summary: Summary, record: IssueRecord): string[] {
   const keys = summary.basis ? [KEYS.answered, ...summary.basis.cites.map(KEYS.cites)] : [];
   if (summary.basis && record.bot.basis?.provisional) keys.push(KEYS.provisional);
+  if (hasOldAnalysis(record)) keys.push(KEYS.oldAnalysis);
   if (record.logs.some((log) => log.retryAt)) keys.push(KEYS.retry);
   const awaitsVerdict = summary.fixVerdicts.some(({ released }) => !released);
   if (awaitsVerdict || (record.fix && awaitsRelease(record.fix))) keys.push(KEYS.awaitsRelease);

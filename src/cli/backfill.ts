@@ -13,16 +13,24 @@ import { note, print } from "./terminal.ts";
 export interface BackfillOptions extends StoreOption {
   from?: string;
   follow?: boolean;
+  full?: boolean;
+}
+
+interface Run {
+  full: boolean;
+  env: Environment;
+  progress: Progress;
 }
 
 export async function runBackfill(name: string, options: BackfillOptions, env: Environment): Promise<void> {
   const repository = repositoryArgument(name);
   const database = await openDatabase(options, "write");
   const progress = new Progress();
+  const { follow = false, full = false } = options;
   try {
     const summary = options.from
-      ? await fromFile(database, repository, options.from, { follow: options.follow ?? false, env, progress })
-      : await fromGitHub(database, repository, env, progress);
+      ? await fromFile(database, repository, options.from, { follow, full, env, progress })
+      : await fromGitHub(database, repository, { full, env, progress });
     progress.stop();
     await print(`${summary} The database is in ${database.store.location}.`);
   } finally {
@@ -34,13 +42,14 @@ async function fromFile(
   database: Database,
   repository: RepositoryName,
   path: string,
-  { follow, env, progress }: { follow: boolean; env: Environment; progress: Progress },
+  { follow, full, env, progress }: Run & { follow: boolean },
 ): Promise<string> {
   const expected = await countLines(path);
   const { issues, crashes, duplicates, fixes } = await importThreads(threadsIn(path), {
     catalog: database.catalog(await database.enrol({ ...repository, id: null })),
     repository,
     follow,
+    full,
     host: readHost(env),
     now: Date.now,
     onProgress: (counts) => progress.show("Issues", counts.issues, expected),
@@ -49,17 +58,12 @@ async function fromFile(
   return `Read ${count(issues, "issue")} of ${fullName(repository)}: ${found}.`;
 }
 
-async function fromGitHub(
-  database: Database,
-  name: RepositoryName,
-  env: Environment,
-  progress: Progress,
-): Promise<string> {
+async function fromGitHub(database: Database, name: RepositoryName, { full, env, progress }: Run): Promise<string> {
   if (!env.GITHUB_TOKEN) note("Without GITHUB_TOKEN, GitHub allows 60 requests an hour, so this may wait a lot.");
   const tracker = await progress.patiently(() => connect(name, env));
   const enrolment = await database.enrol(tracker.repository);
   const backfill = new Backfill(database, enrolment, { tracker, host: readHost(env), now: Date.now });
-  let place = await backfill.begin();
+  let place = await backfill.begin({ full });
   const issueCount =
     place.phase === "issues" && !place.since ? await progress.patiently(() => tracker.estimateIssueCount()) : null;
   while (place.phase !== "done") {

@@ -116,7 +116,8 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .argument("<repository>", REPOSITORY)
     .option("--from <file>", "read a file of issues, and not GitHub")
     .option("--follow", "with --from, download the logs that issues link to")
-    .action(async (name: string, options: Flags<"follow"> & { from?: string }) => {
+    .option("--full", "read everything again, logs too; a failed download keeps what is stored")
+    .action(async (name: string, options: Flags<"follow" | "full"> & { from?: string }) => {
       await (await import("./backfill.ts")).runBackfill(name, options, env);
     });
 

@@ -5,7 +5,7 @@ import { Probot, run } from "probot";
 import { hasCredentials } from "../config/credentials.ts";
 import { type Environment, readHost } from "../config/host.ts";
 import { createLog } from "../jobs/log.ts";
-import { createWorker } from "../jobs/worker.ts";
+import { createWorker, queueUpgrades } from "../jobs/worker.ts";
 import type { JobRunner, Queue } from "../queue/queue.ts";
 import { openStore } from "../store/open.ts";
 import type { StoreOption } from "./context.ts";
@@ -25,9 +25,10 @@ export async function runServe(options: ServeOptions, env: Environment): Promise
   const log = createLog(env);
   const probot = new Probot({ ...probotOptions(env), log });
   const queue: Queue = { enqueue: (job, delayMs) => webhooks.enqueue(job, delayMs) };
+  const store = await openStore(options.store);
   const runJob: JobRunner = createWorker({
     probot,
-    store: await openStore(options.store),
+    store,
     queue,
     host: readHost(env),
     log,
@@ -41,6 +42,7 @@ export async function runServe(options: ServeOptions, env: Environment): Promise
   const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   const serve = async (): Promise<void> => {
     await webhooks.start({ store: options.store, port });
+    await queueUpgrades({ store, queue, log });
     await signalled;
     log.info("Stopping: waiting for running jobs");
     await webhooks.stop();

@@ -1,5 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
+import { storedObject } from "../analysis/stored-object.ts";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../analysis/version.ts";
 import { issuesOf } from "../catalog/bugs.ts";
 import type { Database, Enrolment } from "../catalog/database.ts";
 import { groupBy } from "../catalog/group-by.ts";
@@ -9,16 +11,20 @@ import type { StoredDocument } from "../catalog/stored-json.ts";
 import { indexEntryOf, KEYS } from "../catalog/summary.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
-import { forgetIssue, recordReading } from "../triage/record.ts";
+import { forgetIssue, type RecordOptions, recordReading } from "../triage/record.ts";
 import type { Workspace } from "../triage/workspace.ts";
 import { FixFinder } from "../verdicts/find-fix.ts";
 import { historyOptions } from "./options.ts";
 
-export const checkpointSchema = z.object({
+export const checkpointSchema = storedObject({
   format: z.literal(FORMAT),
   /** Counts the runs, from 1. */
   run: z.number(),
   phase: z.enum(["issues", "comments", "fixes", "done"]),
+  /** The version of the analysis that this run began with. */
+  analysis: z.number().default(FIRST_ANALYSIS_VERSION),
+  /** When a full run began. It fetches again every log that is older. Null for any other run. */
+  refetchBefore: z.string().nullable().default(null),
   /** This run reads what changed from then on. */
   since: z.string().nullable(),
   /** The latest change to an issue that has been seen, by GitHub's clock. The next run starts there. */
@@ -44,10 +50,16 @@ const FIXES_PER_STEP = 50;
 /** A step starts nothing new after this long, so that a page full of slow logs fits in one run of a Lambda. */
 const STEP_MS = 120_000;
 
-function runAfter(last: Checkpoint | null): Checkpoint {
-  const since = last?.latest ?? null;
+/** A run reads what changed since the last, unless it is a full one or the analysis has changed. */
+function runAfter(last: Checkpoint | null, refetchBefore: string | null): Checkpoint {
+  const since = last && !refetchBefore && !isOfOldAnalysis(last) ? last.latest : null;
   const counts = { lookedUpTo: 0, issues: 0, comments: 0, fixes: 0, commentsExpected: 0, fixesLeft: 0 };
-  return { format: FORMAT, run: (last?.run ?? 0) + 1, phase: "issues", since, latest: since, cursor: null, ...counts };
+  const start = { phase: "issues", since, latest: since, cursor: null, ...counts } as const;
+  return { ...last, format: FORMAT, run: (last?.run ?? 0) + 1, analysis: ANALYSIS_VERSION, refetchBefore, ...start };
+}
+
+function isOfOldAnalysis({ analysis }: Checkpoint): boolean {
+  return analysis < ANALYSIS_VERSION;
 }
 
 /**
@@ -65,14 +77,18 @@ export class Backfill {
     this.#fixes = new FixFinder(workspace.tracker);
   }
 
-  /** Takes up an unfinished run, or starts one for what has changed since the last. */
-  begin(): Promise<Checkpoint> {
-    return this.#checkpoint.update((last) => (last && last.phase !== "done" ? last : runAfter(last)));
+  /** Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. */
+  begin({ full = false }: { full?: boolean } = {}): Promise<Checkpoint> {
+    return this.#checkpoint.update((last) => {
+      const canResume = last && last.phase !== "done" && !isOfOldAnalysis(last) && (!full || last.refetchBefore);
+      return canResume ? last : runAfter(last, full ? toTime(this.#workspace.now()) : null);
+    });
   }
 
   /** Does the next piece of work, and saves its place. It stops early when `mustPause` says so. */
   async step(mustPause: () => boolean = () => false): Promise<Checkpoint> {
-    const from = (await this.#checkpoint.read()) ?? (await this.begin());
+    const saved = await this.#checkpoint.read();
+    const from = saved && !isOfOldAnalysis(saved) ? saved : await this.begin();
     if (from.phase === "done") return from;
     const deadline = this.#workspace.now() + STEP_MS;
     const isLate = (): boolean => this.#workspace.now() > deadline;
@@ -91,9 +107,9 @@ export class Backfill {
     const { items, next } = await tracker.issuePage(from);
     const isWhole = await this.#recordEach(items, isLate, async (issue) => {
       const loaded = await catalog.records.load(issue.number);
-      if (mayHaveLostComment(loaded.record, issue)) return this.#recordThread(loaded, issue, readAt, false);
+      if (mayHaveLostComment(loaded.record, issue)) return this.#recordThread(loaded, issue, readAt, from);
       const reading = { issue, comments: [], complete: issue.commentCount === 0, readAt };
-      return recordReading(this.#workspace, loaded, reading, historyOptions(true));
+      return recordReading(this.#workspace, loaded, reading, recordOptions(from));
     });
     if (!isWhole) return from;
     return {
@@ -113,14 +129,17 @@ export class Backfill {
     const byIssue = groupBy(items, (comment) => comment.issue);
     const isWhole = await this.#recordEach([...byIssue], isLate, async ([number, comments]) => {
       const reading = { issue: null, comments, complete: false, readAt };
-      return recordReading(this.#workspace, await catalog.records.load(number), reading, historyOptions(true));
+      return recordReading(this.#workspace, await catalog.records.load(number), reading, recordOptions(from));
     });
     return isWhole
       ? { ...from, phase: next ? "comments" : "fixes", cursor: next, comments: from.comments + items.length }
       : from;
   }
 
-  /** Reads again each closed report of a crash, for its fix, and each issue with a log whose host had failed. */
+  /**
+   * Reads again each closed report of a crash, for its fix; each issue with a log whose host had failed; and each that
+   * still has an old analysis, because the lists did not hold it or because it was restored from an old export.
+   */
   async #lookUpFixes(from: Checkpoint, mustStop: () => boolean): Promise<Checkpoint> {
     const { tracker, catalog, now } = this.#workspace;
     const bugs = await catalog.bugs();
@@ -128,9 +147,8 @@ export class Backfill {
       .all()
       .flatMap(issuesOf)
       .filter((number) => bugs.view.summary(number)?.state === "closed" && !bugs.view.summary(number)?.fixChecked);
-    const pending = [
-      ...new Set([...unchecked, ...bugs.view.withKey(KEYS.awaitsRelease), ...bugs.view.withKey(KEYS.retry)]),
-    ]
+    const flagged = [KEYS.awaitsRelease, KEYS.retry, KEYS.oldAnalysis].flatMap((key) => bugs.view.withKey(key));
+    const pending = [...new Set([...unchecked, ...flagged])]
       .filter((number) => number > from.lookedUpTo)
       .sort((a, b) => a - b);
     const done: number[] = [];
@@ -139,7 +157,7 @@ export class Backfill {
       const readAt = toTime(now());
       const [issue, loaded] = await Promise.all([tracker.issue(number), catalog.records.load(number)]);
       done.push(number);
-      return issue ? this.#recordThread(loaded, issue, readAt, true) : forgetIssue(this.#workspace, loaded, readAt);
+      return issue ? this.#recordThread(loaded, issue, readAt, from) : forgetIssue(this.#workspace, loaded, readAt);
     };
     await this.#recordEach(pending.slice(0, FIXES_PER_STEP), () => done.length > 0 && mustStop(), lookUp, 1);
     const fixesLeft = pending.length - done.length;
@@ -147,14 +165,14 @@ export class Backfill {
     return { ...from, phase: fixesLeft > 0 ? "fixes" : "done", lookedUpTo, fixes: from.fixes + done.length, fixesLeft };
   }
 
-  async #recordThread(loaded: Loaded, issue: Issue, readAt: string, withFix: boolean): Promise<Loaded> {
+  async #recordThread(loaded: Loaded, issue: Issue, readAt: string, run: Checkpoint): Promise<Loaded> {
     const comments = issue.commentCount > 0 ? await this.#workspace.tracker.comments(issue.number) : [];
-    const findFix = withFix ? () => this.#fixes.find(issue, comments) : undefined;
+    const findFix = run.phase === "fixes" ? () => this.#fixes.find(issue, comments) : undefined;
     return recordReading(
       this.#workspace,
       loaded,
       { issue, comments, complete: true, readAt },
-      { ...historyOptions(true), findFix },
+      { ...recordOptions(run), findFix },
     );
   }
 
@@ -181,6 +199,10 @@ export class Backfill {
     if (failures.length > 0) throw failures[0];
     return records.length === items.length;
   }
+}
+
+function recordOptions({ refetchBefore }: Checkpoint): RecordOptions {
+  return historyOptions(true, refetchBefore);
 }
 
 /** A deleted comment is in no list of changes, so a changed issue that owes something to its comments is read whole. */

@@ -4,6 +4,7 @@ import { duplicateMarkOf, type IssueRecord } from "../catalog/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records.ts";
 import { indexEntryOf, type Summary } from "../catalog/summary.ts";
 import { RecordedTracker } from "../tracker/recorded.ts";
+import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
 import { recordReading } from "../triage/record.ts";
 import type { Workspace } from "../triage/workspace.ts";
@@ -20,6 +21,8 @@ export interface ImportCounts {
 export interface ImportOptions extends Omit<Workspace, "tracker"> {
   repository: RepositoryName;
   follow: boolean;
+  /** Whether to analyse every text again, and with `follow` to fetch every log again. */
+  full?: boolean;
   onProgress(counts: ImportCounts): void;
 }
 
@@ -31,12 +34,13 @@ export async function importThreads(threads: AsyncIterable<Thread>, options: Imp
   const tracker = new RecordedTracker({ ...repository, id: null });
   const workspace = { ...options, tracker };
   const fixes = new FixFinder(tracker);
+  const recordOptions = historyOptions(follow, options.full ? toTime(options.now()) : null);
   const record = async ({ issue, comments }: Thread): Promise<IssueRecord> => {
     // A file tells how things stood at the issue's last change, not how they stand now.
     const reading = { issue, comments, complete: comments.length >= issue.commentCount, readAt: issue.updatedAt };
     const loaded = await catalog.records.load(issue.number);
     const findFix = (): ReturnType<FixFinder["find"]> => fixes.find(issue, comments);
-    return (await recordReading(workspace, loaded, reading, { ...historyOptions(follow), findFix })).record;
+    return (await recordReading(workspace, loaded, reading, { ...recordOptions, findFix })).record;
   };
 
   const counts: ImportCounts = { issues: 0, crashes: 0, duplicates: 0, fixes: 0 };

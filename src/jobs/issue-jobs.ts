@@ -12,6 +12,7 @@ import { forgetIssue } from "../triage/record.ts";
 import { type Sighting, type Triaged, triage } from "../triage/triage.ts";
 import type { Workspace } from "../triage/workspace.ts";
 import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
+import { reanalysisAfter } from "./reanalysis.ts";
 import type { Services } from "./services.ts";
 
 type IssueJob = JobOf<"triage" | "command">;
@@ -49,6 +50,7 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
         ...(missedImport ? [triageAfter(job, job.issue, "refresh")] : []),
         ...unsettledIssues(triaged).map((other) => triageAfter(job, other, "state")),
         ...retryOf(job, record, services.now()),
+        ...reanalysisAfter(job, bugs),
         ...foldAfter(job, workspace.catalog),
       ],
     };

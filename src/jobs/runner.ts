@@ -5,6 +5,7 @@ import { fullName } from "../tracker/names.ts";
 import { deliveryOf, type Handled } from "./follow-up.ts";
 import { handleCommand, handleTriage } from "./issue-jobs.ts";
 import { describeError } from "./log.ts";
+import { handleReanalyze } from "./reanalysis.ts";
 import {
   handleBackfill,
   handleErase,
@@ -72,6 +73,8 @@ function handle(job: Job, services: Services): Promise<Handled> {
       return handleInstall(job, services);
     case "backfill":
       return handleBackfill(job, services);
+    case "reanalyze":
+      return handleReanalyze(job, services);
     case "release":
       return handleRelease(job, services);
     case "fold":

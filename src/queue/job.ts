@@ -27,6 +27,7 @@ export const jobSchema = z.discriminatedUnion("kind", [
   z.object({ ...common, kind: z.literal("command"), issue: issueNumber, comment: z.number().int() }),
   z.object({ ...common, kind: z.literal("install"), at: z.string() }),
   z.object({ ...common, kind: z.literal("backfill") }),
+  z.object({ ...common, kind: z.literal("reanalyze") }),
   z.object({ ...common, kind: z.literal("release") }),
   z.object({ ...common, kind: z.literal("fold") }),
   z.object({ ...common, kind: z.literal("erase") }),

@@ -1,4 +1,5 @@
 import type { Facts } from "../analysis/facts.ts";
+import { ANALYSIS_VERSION } from "../analysis/version.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { blankRecord, type IssueRecord } from "../catalog/record.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
@@ -29,6 +30,7 @@ export async function lookUp(
         isQuoting: false,
         digest: "",
         facts: input.facts,
+        analysis: ANALYSIS_VERSION,
         patterns: [],
         links: [],
         moreLinks: 0,

@@ -1,7 +1,7 @@
 import { evidenceOf } from "../catalog/evidence.ts";
 import { searchTerms } from "../catalog/index/terms.ts";
 import type { Terms } from "../catalog/index/view.ts";
-import { blankRecord, type IssueRecord, type LinkedLog, type Post } from "../catalog/record.ts";
+import { blankRecord, hasOldAnalysis, type IssueRecord, type LinkedLog, type Post } from "../catalog/record.ts";
 import type { Loaded } from "../catalog/records.ts";
 import { redact } from "../logs/secrets.ts";
 import type { LogLink } from "../sources/links.ts";
@@ -24,6 +24,8 @@ export interface RecordOptions {
   isMaintainer(comment: Comment): Promise<boolean>;
   /** Looks up a closed issue's fix. Without it, the look-up is left for later. */
   findFix?: (issue: Issue) => Promise<Fix | null>;
+  /** Analyse every text again, and fetch again each log that was last fetched before this time. */
+  refetchBefore?: string | null;
   /** Whether new downloads count against the hourly cap. */
   capped?: boolean;
   /** Whether the issue is known to be newer than the installation. */
@@ -45,12 +47,14 @@ export async function recordReading(
   if (isStale(reading, stored)) return catalog.records.update(loaded, invite);
 
   const afresh = stored.bot.owesFetch && reading.complete && options.follow;
+  const isFull = Boolean(options.refetchBefore);
   const read = readPosts(issue, comments, {
     host,
-    patterns: options.patterns ?? [],
-    stored: afresh ? [] : stored.posts,
+    patterns: options.patterns,
+    stored: stored.posts,
+    afresh: afresh || isFull,
   });
-  const posts = options.patterns ? read.posts : read.posts.map((post) => withStoredPatterns(post, stored));
+  const { posts } = read;
   const keys = linksWithinLimit(overlay(reading, stored.posts, posts), host.limits.links);
   const { logs, spends } = await gatherLogs(workspace, wantedLogs(keys, read.links, stored), stored, afresh, options);
   const marks = await readMarks(comments, { ...options, repository: tracker.repository, stored: stored.marks });
@@ -62,7 +66,7 @@ export async function recordReading(
     const next: IssueRecord = {
       ...current,
       ...fixState(current, issue, fix, tracker.repository.id !== null),
-      issue: issue ? headerOf(issue) : current.issue,
+      issue: issue ? { ...current.issue, ...headerOf(issue) } : current.issue,
       readAt: reading.complete ? reading.readAt : current.readAt,
       posts: allPosts,
       logs: mergeLogs(linksWithinLimit(allPosts, host.limits.links), current.logs, logs),
@@ -70,10 +74,13 @@ export async function recordReading(
       bot: {
         ...current.bot,
         owesFetch: current.bot.owesFetch && !afresh,
+        quietSince: quietSince(current, reading, posts, isFull),
         spent: spends ? spend(current.bot.spent, workspace.now()) : current.bot.spent,
       },
     };
-    const isSameText = logs.length === 0 && current.posts[0]?.digest === allPosts[0]?.digest && !afresh;
+    const [before, after] = [current.posts[0], allPosts[0]];
+    const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
+    const isSameText = logs.length === 0 && isSameBody && !afresh && !isFull;
     return invite(issue && !isSameText ? { ...next, terms: termsOf(issue, next) } : next);
   });
 }
@@ -83,9 +90,19 @@ export function forgetIssue({ catalog }: Pick<Workspace, "catalog">, loaded: Loa
   return catalog.records.update(loaded, (current) => ({ ...blankRecord(current.number), readAt }));
 }
 
-function withStoredPatterns(post: Post, stored: IssueRecord): Post {
-  const same = stored.posts.find((other) => other.comment === post.comment && other.digest === post.digest);
-  return same ?? post;
+/** Starts the bot's silence when old text is analysed again, and ends it when somebody adds evidence. */
+function quietSince(record: IssueRecord, { comments }: Reading, posts: Post[], isFull: boolean): string | null {
+  const { bot, issue } = record;
+  const hasSaidNothing = bot.comment === null && bot.basis === null;
+  // A log that is still to be tried again is a first answer that the bot still owes.
+  const startsNow = (isFull || hasOldAnalysis(record)) && hasSaidNothing && !record.logs.some((log) => log.retryAt);
+  const since = bot.quietSince ?? (startsNow && issue ? issue.updatedAt : null);
+  if (since === null) return null;
+  const isNews = ({ comment, digest }: Post): boolean =>
+    comment === null
+      ? digest !== record.posts[0]?.digest
+      : comments.some(({ id, updatedAt }) => id === comment && updatedAt > since);
+  return posts.some(isNews) ? null : since;
 }
 
 function wantedLogs(keys: string[], links: Map<string, LogLink>, stored: IssueRecord): WantedLog[] {
@@ -101,12 +118,12 @@ async function gatherLogs(
   wanted: WantedLog[],
   { bot }: IssueRecord,
   afresh: boolean,
-  { follow, capped = false, patterns }: RecordOptions,
+  { follow, capped = false, patterns, refetchBefore }: RecordOptions,
 ): Promise<{ logs: LinkedLog[]; spends: boolean }> {
   if (!follow)
     return { logs: wanted.filter((log) => !log.stored).map((log) => unfollowedLog(log, null)), spends: false };
   const due = wanted.filter(({ stored }) => {
-    if (afresh || !stored) return true;
+    if (afresh || !stored || (refetchBefore && (stored.fetchedAt ?? "") < refetchBefore)) return true;
     return stored.retryAt ? Date.parse(stored.retryAt) <= now() : stored.attempts === 0;
   });
   // A download that was put off still counts when its turn comes, whichever event brings the turn.
@@ -115,7 +132,7 @@ async function gatherLogs(
   const putOff = until ? counted : [];
   const fetched = await fetchLogs(
     due.filter((log) => !putOff.includes(log)),
-    { host, now, patterns: patterns ?? [] },
+    { host, now, patterns },
   );
   return {
     logs: [...fetched, ...putOff.map((log) => unfollowedLog(log, until))],

@@ -5,7 +5,7 @@ import { includes } from "./changes.ts";
 import { evidenceDigests } from "./plan.ts";
 
 /** Why the bot leaves an issue as it is, whatever it has found. */
-export type Restraint = "invalid-settings" | "before-installation" | "skipped" | "closed" | "locked";
+export type Restraint = "invalid-settings" | "before-installation" | "nothing-new" | "skipped" | "closed" | "locked";
 
 export interface Situation {
   issue: Issue;
@@ -27,6 +27,7 @@ export function restraintOf({ issue, record, settings, hasComment, requested }: 
   if (issue.locked && !hasComment) return "locked";
   if (bot.asked) return null;
   if (!bot.invited && !hasComment) return "before-installation";
+  if (bot.quietSince !== null && !hasComment) return "nothing-new";
   const { labels, authors } = settings.skip;
   const isSkipped = issue.labels.some((name) => includes(labels, name)) || includes(authors, issue.author.login);
   return isSkipped ? "skipped" : null;

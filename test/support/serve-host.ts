@@ -1,7 +1,7 @@
 import { Probot } from "probot";
 import { createApp } from "../../src/app.ts";
 import { readHost } from "../../src/config/host.ts";
-import { createWorker } from "../../src/jobs/worker.ts";
+import { createWorker, queueUpgrades } from "../../src/jobs/worker.ts";
 import { listDeadLetters, reviveDeadLetters } from "../../src/queue/dead-letters.ts";
 import { StoredQueue } from "../../src/queue/stored.ts";
 import { InquestOctokit } from "../../src/tracker/probot-octokit.ts";
@@ -34,6 +34,7 @@ export async function createServeHost({ store, credentials, now, log, workers = 
     reviveDeadLetters: () => reviveDeadLetters(store),
     async restart() {
       running = await boot();
+      await queueUpgrades({ store, queue: running.queue, log });
     },
     stop: () => running.queue.stop(),
   };

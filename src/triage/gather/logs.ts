@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { analyzeFile } from "../../analysis/analyze.ts";
+import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import type { LinkedLog } from "../../catalog/record.ts";
 import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
@@ -14,7 +15,8 @@ import { showsAnything } from "./posts.ts";
 export interface LogOptions {
   host: Host;
   now: () => number;
-  patterns: Pattern[];
+  /** Null where the repository's settings are not at hand: what a stored log says of patterns then stands. */
+  patterns: Pattern[] | null;
 }
 
 export interface WantedLog {
@@ -45,17 +47,19 @@ export function unfollowedLog({ key, link }: WantedLog, retryAt: string | null):
     url,
     name: safeName(link.name),
     files: [],
+    analysis: ANALYSIS_VERSION,
     moreFiles: 0,
     patterns: [],
     unread: [],
     attempts: 0,
+    fetchedAt: null,
     retryAt,
   };
 }
 
 async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns }: LogOptions): Promise<LinkedLog> {
-  const watcher = new PatternWatcher(patterns);
-  const onText = patterns.length > 0 ? (text: string): void => void watcher.see(text) : undefined;
+  const watcher = new PatternWatcher(patterns ?? []);
+  const onText = patterns?.length ? (text: string): void => void watcher.see(text) : undefined;
   const files: LinkedLog["files"] = [];
   const unread: Unread[] = [];
   for await (const opened of openLink(wanted.link, { ...host, budget })) {
@@ -72,20 +76,23 @@ async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns
   const isTransient = missedItsTurn || unread.some(({ transient }) => transient);
   const delay = isTransient ? RETRY_DELAYS_MS[attempts - 1] : undefined;
   const log: LinkedLog = {
+    ...stored,
     ...unfollowedLog(wanted, delay === undefined ? null : toTime(now() + delay)),
     files: mostTelling(files),
     moreFiles: Math.max(0, files.length - MOST_FILES_KEPT),
-    patterns: watcher.matched,
+    patterns: patterns ? watcher.matched : (stored?.patterns ?? []),
     unread: unread
       .slice(0, MOST_UNREAD_KEPT)
       .map(({ source, reason }) => ({ source: safeName(source.split("?")[0] ?? ""), reason: redact(reason) })),
     attempts,
+    fetchedAt: toTime(now()),
   };
   const hasFailed = unread.length > 0 && (files.length === 0 || isTransient);
   if (!hasFailed || !stored || lineCount(stored) <= lineCount(log)) return log;
   return {
     ...log,
     files: stored.files,
+    analysis: stored.analysis,
     moreFiles: stored.moreFiles,
     patterns: stored.patterns,
     unread: log.unread.map(({ source, reason }) => ({ source, reason: `${reason} (what it showed before is kept)` })),

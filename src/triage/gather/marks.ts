@@ -20,7 +20,7 @@ export async function readMarks(
     if (!mark) continue;
     const known = stored.find((other) => other.comment === comment.id && other.issue === mark.issue);
     const byMaintainer = known?.byMaintainer ?? (await isMaintainer(comment));
-    marks.push({ comment: comment.id, at: comment.createdAt, issue: mark.issue, byMaintainer });
+    marks.push({ ...known, comment: comment.id, at: comment.createdAt, issue: mark.issue, byMaintainer });
   }
   return marks;
 }

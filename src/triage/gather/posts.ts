@@ -1,5 +1,6 @@
 import { analyzeText } from "../../analysis/analyze.ts";
 import type { Facts } from "../../analysis/facts.ts";
+import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import type { Post } from "../../catalog/record.ts";
 import type { Host } from "../../config/host.ts";
 import { SecretScanner } from "../../logs/secrets.ts";
@@ -12,9 +13,11 @@ import { areQuoted, withoutBotQuotes } from "./quotes.ts";
 
 export interface PostOptions {
   host: Host;
-  patterns: Pattern[];
-  /** Posts whose facts may be reused if their text is the same. */
+  /** Null where the repository's settings are not at hand: what a stored post says of patterns then stands. */
+  patterns: Pattern[] | null;
   stored: Post[];
+  /** Whether to analyse a text again even if it is unchanged, and its facts are of this release. */
+  afresh: boolean;
 }
 
 export interface ReadPosts {
@@ -56,8 +59,10 @@ export function readPosts(issue: Issue | null, comments: Comment[], options: Pos
     const kept = found.slice(0, options.host.limits.links).map((link) => ({ key: digest(link.key), link }));
     for (const { key, link } of kept) if (!links.has(key)) links.set(key, link);
     const unchanged = options.stored.find((post) => post.comment === comment && post.digest === textDigest);
-    const facts = unchanged?.facts ?? factsOf(text, title);
+    const isCurrent = unchanged && unchanged.analysis >= ANALYSIS_VERSION && !options.afresh;
+    const { facts, analysis } = isCurrent ? unchanged : { facts: factsOf(text, title), analysis: ANALYSIS_VERSION };
     return {
+      ...unchanged,
       comment,
       author,
       createdAt,
@@ -69,7 +74,8 @@ export function readPosts(issue: Issue | null, comments: Comment[], options: Pos
         ),
       digest: textDigest,
       facts,
-      patterns: new PatternWatcher(options.patterns).see(text).matched,
+      analysis,
+      patterns: options.patterns ? new PatternWatcher(options.patterns).see(text).matched : (unchanged?.patterns ?? []),
       links: kept.map(({ key }) => key),
       moreLinks: found.length - kept.length,
     };

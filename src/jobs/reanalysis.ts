@@ -1,0 +1,47 @@
+// After an upgrade, the app analyses the text of past issues again by itself. That is an import like any other: it runs
+// in short steps, leaves a share of the rate limit to live triage, and starts no comment.
+import { ANALYSIS_VERSION } from "../analysis/version.ts";
+import type { Bugs } from "../catalog/bugs.ts";
+import type { Database } from "../catalog/database.ts";
+import { KEYS } from "../catalog/summary.ts";
+import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../history/backfill.ts";
+import type { JobOf } from "../queue/job.ts";
+import { type FollowUp, type Handled, jobAfter } from "./follow-up.ts";
+import type { Services } from "./services.ts";
+
+type Target = Pick<JobOf<"reanalyze">, "installation" | "repository">;
+
+/** Every sender uses one id, so the queue merges them. */
+function reanalysisJob({ installation, repository }: Target): JobOf<"reanalyze"> {
+  return { id: `reanalyze-${repository.id}-${ANALYSIS_VERSION}`, installation, repository, kind: "reanalyze" };
+}
+
+/** What a triage queues when it notices old facts. On Lambda, which has no start, that is how an upgrade is noticed. */
+export function reanalysisAfter(parent: Target, { view }: Bugs): FollowUp[] {
+  return view.countWithKey(KEYS.oldAnalysis) > 0 ? [{ job: reanalysisJob(parent) }] : [];
+}
+
+/** What a server queues when it starts: a job for each installed repository that an earlier release imported. */
+export async function reanalysesAtStart(database: Database): Promise<JobOf<"reanalyze">[]> {
+  const jobs: JobOf<"reanalyze">[] = [];
+  for (const enrolment of await database.enrolments()) {
+    const { id, owner, name, installation } = enrolment;
+    if (id === null || installation === null) continue;
+    const checkpoint = await database.document(enrolment, CHECKPOINT_NAME, checkpointSchema).read();
+    if (checkpoint && checkpoint.analysis < ANALYSIS_VERSION) {
+      jobs.push(reanalysisJob({ installation, repository: { id, owner, name } }));
+    }
+  }
+  return jobs;
+}
+
+export async function handleReanalyze(
+  job: JobOf<"reanalyze">,
+  { database, installations, host, now }: Services,
+): Promise<Handled> {
+  const enrolment = await database.findById(job.repository.id);
+  if (!enrolment) return { outcome: "uninstalled" };
+  const tracker = await installations.open(job.installation, job.repository);
+  const { run } = await new Backfill(database, enrolment, { tracker, host, now }).begin();
+  return { outcome: "reanalyzing", followUps: [jobAfter(job, "backfill", `${run}`)] };
+}
