@@ -7,9 +7,9 @@ import { Database } from "../src/catalog/database.ts";
 import { readHost } from "../src/config/host.ts";
 import { DEFAULT_SETTINGS } from "../src/config/settings.ts";
 import { DirectoryStore } from "../src/store/directory.ts";
-import { issueShape, toIssue } from "../src/tracker/github-shapes.ts";
-import { RecordedTracker } from "../src/tracker/recorded.ts";
-import { match } from "../src/triage/match.ts";
+import { RecordedTracker } from "../src/tracker/file/recorded.ts";
+import { issueShape, toIssue } from "../src/tracker/github/shapes.ts";
+import { match } from "../src/triage/match/match.ts";
 import { triage } from "../src/triage/triage.ts";
 import { issueMaker, percentile } from "./tracker.ts";
 

@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { zipSync } from "fflate";
 import { parse } from "yaml";
 
-const ENTRIES = "src/lambda/entries";
+const ENTRIES = "src/hosts/lambda/entries";
 const OUT = ".lambda";
 const COMMON = { bundle: true, format: "esm", platform: "node", logLevel: "warning" };
 /** With a fixed date, the same code gives the same zip, and an unchanged function is not deployed again. */

@@ -7,7 +7,11 @@ const bundled = new Set(["commander", "entities"]);
 
 await rm("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { inquest: "src/cli/main.ts", index: "src/index.ts", "serve-webhooks": "src/cli/serve-webhooks.ts" },
+  entryPoints: {
+    inquest: "src/cli/main.ts",
+    index: "src/index.ts",
+    "serve-webhooks": "src/hosts/serve/webhook-thread.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -3,9 +3,9 @@ import { Readable } from "node:stream";
 import { type Analysis, analyzeInput } from "./cli/analyze-input.ts";
 import { type Environment, readHost } from "./config/host.ts";
 
-export type { Component, Crash, Facts, Frame, LoggedError, Secret, ToolName } from "./analysis/facts.ts";
-export { type Bot, type BotOptions, startBot } from "./bot.ts";
-export { InquestOctokit } from "./tracker/probot-octokit.ts";
+export { type Bot, type BotOptions, startBot } from "./hosts/bot.ts";
+export type { Component, Crash, Facts, Frame, LoggedError, Secret, ToolName } from "./model/facts.ts";
+export { InquestOctokit } from "./tracker/github/probot-octokit.ts";
 export type { Analysis };
 
 export interface AnalyzeOptions {

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
+import { unpack } from "../logs/archives/unpack.ts";
 import type { Budget } from "../logs/budget.ts";
 import { decodeRuns, normalizeText } from "../logs/decode.ts";
 import { isUnread, type RawFile, ReadError, type Unread } from "../logs/file.ts";
-import { unpack } from "../logs/unpack.ts";
-import type { Facts } from "./facts.ts";
+import type { Facts } from "../model/facts.ts";
 import { TextAnalysis } from "./text-analysis.ts";
 
 export interface AnalyzedFile {

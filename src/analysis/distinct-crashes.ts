@@ -1,5 +1,5 @@
-import { CAPS, firstDistinct } from "./caps.ts";
-import type { Crash } from "./facts.ts";
+import { CAPS, firstDistinct } from "../model/caps.ts";
+import type { Crash } from "../model/facts.ts";
 
 // Sample: the spaces that wrapping moves, and the 0xc000082000 that differs between runs
 const INCIDENTAL = /\s+|0x[\da-f]+/g;

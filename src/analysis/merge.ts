@@ -1,6 +1,6 @@
-import { CAPS, firstDistinct } from "./caps.ts";
+import { CAPS, firstDistinct } from "../model/caps.ts";
+import type { Crash, Facts, Sign } from "../model/facts.ts";
 import { distinctCrashes } from "./distinct-crashes.ts";
-import type { Crash, Facts, Sign } from "./facts.ts";
 import { Claims } from "./terraform/claims.ts";
 import { errorIdentity } from "./terraform/errors.ts";
 import { isBuiltIntoCore } from "./terraform/ownership.ts";

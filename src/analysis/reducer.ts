@@ -1,10 +1,10 @@
-import { cleanLine } from "../logs/clean.ts";
-import type { Line } from "../logs/line.ts";
-import { SecretScanner } from "../logs/secrets.ts";
-import { LineSelector, lineNumbering } from "../logs/select.ts";
-import { CAPS } from "./caps.ts";
+import { cleanLine } from "../logs/lines/clean.ts";
+import type { Line } from "../logs/lines/line.ts";
+import { LineSelector, lineNumbering } from "../logs/lines/select.ts";
+import { SecretScanner } from "../logs/secrets/scanner.ts";
+import { CAPS } from "../model/caps.ts";
+import type { Facts, Sign } from "../model/facts.ts";
 import { distinctCrashes } from "./distinct-crashes.ts";
-import type { Facts, Sign } from "./facts.ts";
 import { distinctSigns, withContext } from "./merge.ts";
 import { sanitize } from "./sanitize.ts";
 import { Claims } from "./terraform/claims.ts";

@@ -1,5 +1,5 @@
-import { CAPS } from "./caps.ts";
-import type { Crash, Facts, Frame, LoggedError } from "./facts.ts";
+import { CAPS } from "../model/caps.ts";
+import type { Crash, Facts, Frame, LoggedError } from "../model/facts.ts";
 
 type Clean = (text: string, length?: number) => string;
 

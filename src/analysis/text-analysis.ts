@@ -1,5 +1,5 @@
-import { undoHardWrap } from "../logs/hard-wrap.ts";
-import type { Facts } from "./facts.ts";
+import { undoHardWrap } from "../logs/lines/hard-wrap.ts";
+import type { Facts } from "../model/facts.ts";
 import { FactsReducer } from "./reducer.ts";
 
 /** The most that an issue's body holds. Anything longer was written to a file, and not copied off a screen. */

@@ -1,10 +1,10 @@
 import { MemoryStore } from "../store/memory.ts";
-import { Bugs } from "./bugs.ts";
-import { MemoryIndex } from "./index/memory-index.ts";
-import type { IndexEntry, IndexView } from "./index/view.ts";
-import type { IssueRecord } from "./record.ts";
-import { Records } from "./records.ts";
-import { indexEntryOf, type Summary } from "./summary.ts";
+import { Bugs } from "./bugs/bugs.ts";
+import { indexEntryOf, type Summary } from "./bugs/summary.ts";
+import type { IssueRecord } from "./records/record.ts";
+import { Records } from "./records/records.ts";
+import { MemoryIndex } from "./search/memory-index.ts";
+import type { IndexEntry, IndexView } from "./search/view.ts";
 
 export interface Index {
   readonly needsFold: boolean;

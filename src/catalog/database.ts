@@ -1,15 +1,15 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { storedObject } from "../analysis/stored-object.ts";
-import { digest } from "../signatures/digest.ts";
 import type { Store } from "../store/store.ts";
+import { digest } from "../text/digest.ts";
+import { INDEX_VERSION, indexEntryOf, type Summary, summarySchema } from "./bugs/summary.ts";
 import { Catalog } from "./catalog.ts";
-import { StoredIndex } from "./index/stored-index.ts";
-import type { IndexEntry } from "./index/view.ts";
-import { FORMAT } from "./record.ts";
-import { Records, STORE_CONCURRENCY } from "./records.ts";
-import { type DamagedDataError, StoredDocument } from "./stored-json.ts";
-import { INDEX_VERSION, indexEntryOf, type Summary, summarySchema } from "./summary.ts";
+import { FORMAT } from "./records/record.ts";
+import { Records, STORE_CONCURRENCY } from "./records/records.ts";
+import { type DamagedDataError, StoredDocument } from "./records/stored-json.ts";
+import { storedObject } from "./records/stored-object.ts";
+import { StoredIndex } from "./search/stored-index.ts";
+import type { IndexEntry } from "./search/view.ts";
 
 export const enrolmentSchema = storedObject({
   format: z.literal(FORMAT),

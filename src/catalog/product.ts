@@ -1,5 +1,5 @@
-import type { Crash, ToolName } from "../analysis/facts.ts";
 import { isBuiltIntoCore } from "../analysis/terraform/ownership.ts";
+import type { Crash, ToolName } from "../model/facts.ts";
 
 /** Something with versions of its own. Versions of two products say nothing about each other. */
 export type Product = ToolName | `provider/${string}`;

@@ -1,11 +1,11 @@
 import { createReadStream } from "node:fs";
 import { analyzeFile } from "../analysis/analyze.ts";
-import type { Crash, Facts } from "../analysis/facts.ts";
 import { mergeFacts, withContext } from "../analysis/merge.ts";
 import type { Limits } from "../config/limits.ts";
 import { Budget } from "../logs/budget.ts";
 import { isUnread, type RawFile, ReadError, type Unread } from "../logs/file.ts";
-import { redact } from "../logs/secrets.ts";
+import { redact } from "../logs/secrets/scanner.ts";
+import type { Crash, Facts } from "../model/facts.ts";
 import { fingerprint } from "../signatures/fingerprint.ts";
 import { findLinks, type LogLink, parseLink } from "../sources/links.ts";
 

@@ -4,10 +4,10 @@ import { type Environment, readHost } from "../config/host.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { openStore } from "../store/open.ts";
 import { ScratchStore } from "../store/scratch.ts";
-import type { GitHubTracker } from "../tracker/github.ts";
+import type { GitHubTracker } from "../tracker/github/tracker.ts";
 import { fullName, parseRepositoryName } from "../tracker/names.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { note } from "./terminal.ts";
+import { note } from "./output/terminal.ts";
 
 export interface StoreOption {
   store: string;
@@ -46,6 +46,6 @@ export async function findRepository(
 }
 
 export async function connect(repository: RepositoryName, env: Environment): Promise<GitHubTracker> {
-  const { connectWithToken } = await import("../tracker/connect.ts");
+  const { connectWithToken } = await import("../tracker/github/connect.ts");
   return connectWithToken(repository, { token: env.GITHUB_TOKEN || null, baseUrl: readHost(env).apiUrl });
 }

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
-import { BrokenGzipError, readLines } from "../tracker/file-lines.ts";
-import { readIssueFile } from "../tracker/issue-file.ts";
+import { readIssueFile } from "../tracker/file/issue-file.ts";
+import { BrokenGzipError, readLines } from "../tracker/file/lines.ts";
 import type { Thread } from "../tracker/tracker.ts";
-import { note, printable } from "./terminal.ts";
+import { note, printable } from "./output/terminal.ts";
 
 const MOST_PROBLEMS_SHOWN = 50;
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { explain } from "../config/explain-error.ts";
 import { UsageError } from "../config/usage-error.ts";
-import { explain } from "./explain.ts";
 import { buildProgram } from "./program.ts";
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is not a failure.

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { DEFAULT_STORE, type Environment, readHost } from "../config/host.ts";
+import { packageFile } from "../config/package-file.ts";
 import type { StoreOption } from "./context.ts";
-import { packageFile } from "./package-file.ts";
-import { usesColor } from "./terminal.ts";
+import { usesColor } from "./output/terminal.ts";
 
 type Flags<Names extends string> = StoreOption & Partial<Record<Names, boolean>>;
 
@@ -40,8 +40,10 @@ function addReadingCommands(program: Command, env: Environment): void {
     .option("--follow", "also read the logs that an input links to")
     .option(`--repo <${REPOSITORY}>`, "also look each input up in this repository's database")
     .action(async (inputs: string[], options: Flags<"json" | "follow"> & { repo?: string }) => {
-      const lookUp = options.repo ? await (await import("./look-up.ts")).openLookUp(options.repo, options) : undefined;
-      const { runAnalyze } = await import("./analyze.ts");
+      const lookUp = options.repo
+        ? await (await import("./commands/look-up.ts")).openLookUp(options.repo, options)
+        : undefined;
+      const { runAnalyze } = await import("./commands/analyze.ts");
       const status = await runAnalyze(inputs, options, { ...readHost(env), color: usesColor(env) }, lookUp);
       process.exitCode ||= status;
     });
@@ -54,7 +56,7 @@ function addReadingCommands(program: Command, env: Environment): void {
     .option("--post", "write the comment and labels, and record the issue")
     .option("--json", JSON_HELP)
     .action(async (issue: string, options: Flags<"post" | "json">) => {
-      await (await import("./triage.ts")).runTriage(issue, options, env);
+      await (await import("./commands/triage.ts")).runTriage(issue, options, env);
     });
 
   command(program, "replay", "show what the bot would have said on past issues; writes nothing", [
@@ -68,7 +70,7 @@ function addReadingCommands(program: Command, env: Environment): void {
     .option("--json", "print one JSON object for each issue, and no summary")
     .action(
       async (source: string | undefined, options: Flags<"json" | "follow"> & { repo?: string; config?: string }) => {
-        await (await import("./replay.ts")).runReplay(source, options, env);
+        await (await import("./commands/replay.ts")).runReplay(source, options, env);
       },
     );
 
@@ -76,7 +78,7 @@ function addReadingCommands(program: Command, env: Environment): void {
   command(config, "check", "check a settings file", ["config check", "config check examples/provider.yml"])
     .argument("[file]", "the default is .github/inquest.yml")
     .action(async (file: string | undefined) => {
-      process.exitCode = await (await import("./config-check.ts")).runConfigCheck(file);
+      process.exitCode = await (await import("./commands/config-check.ts")).runConfigCheck(file);
     });
 }
 
@@ -89,23 +91,25 @@ function addHostingCommands(program: Command, env: Environment): void {
     .option("--smee", "when registering, have smee.io relay the webhooks, for a machine with no public URL")
     .action(async (_: unknown, self: Command) => {
       const options = withEnvFile<Flags<"smee">>(self, env);
-      await (await import("./serve.ts")).runServe(options, env);
+      await (await import("../hosts/serve/serve.ts")).runServe(options, env);
     });
 
   command(program, "doctor", "check the app's credentials, permissions, webhook and store", ["doctor"]).action(
     async (_: unknown, self: Command) => {
       const options = withEnvFile<StoreOption>(self, env);
-      process.exitCode = await (await import("./doctor.ts")).runDoctor(options, env);
+      process.exitCode = await (await import("./commands/doctor.ts")).runDoctor(options, env);
     },
   );
 
   const jobs = group(program, "jobs", "work with the jobs that `serve` has given up on", ["jobs list", "jobs retry"]);
   command(jobs, "list", "list them, each with its last error", ["jobs list"])
     .option("--json", JSON_HELP)
-    .action(async (options: Flags<"json">) => (await import("./jobs.ts")).runJobsList(options));
+    .action(async (options: Flags<"json">) => (await import("./commands/jobs.ts")).runJobsList(options));
   command(jobs, "retry", "queue them again", ["jobs retry", "jobs retry 72d3162e-cc78-11e3-81ab-4c9367dc0958"])
     .argument("[ids...]", "the default is all of them")
-    .action(async (ids: string[], options: StoreOption) => (await import("./jobs.ts")).runJobsRetry(ids, options));
+    .action(async (ids: string[], options: StoreOption) =>
+      (await import("./commands/jobs.ts")).runJobsRetry(ids, options),
+    );
 }
 
 function addDatabaseCommands(program: Command, env: Environment): void {
@@ -118,7 +122,7 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .option("--follow", "with --from, download the logs that issues link to")
     .option("--full", "read everything again, logs too; a failed download keeps what is stored")
     .action(async (name: string, options: Flags<"follow" | "full"> & { from?: string }) => {
-      await (await import("./backfill.ts")).runBackfill(name, options, env);
+      await (await import("./commands/backfill.ts")).runBackfill(name, options, env);
     });
 
   command(program, "report", "write a page of a repository's crashes", [
@@ -129,7 +133,7 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .option("-o, --output <file>", "where the page goes, or - for standard output", "inquest-report.html")
     .option("--markdown", "print the open issues that could be closed, and write no page")
     .action(async (name: string, options: Flags<"markdown"> & { output: string }) => {
-      await (await import("./overview.ts")).runReport(name, options, env);
+      await (await import("./commands/overview.ts")).runReport(name, options, env);
     });
 
   const db = group(program, "db", "look into the database, or move it", [
@@ -140,7 +144,7 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .argument("[repository]", REPOSITORY)
     .option("--json", JSON_HELP)
     .action(async (name: string | undefined, options: Flags<"json">) => {
-      await (await import("./overview.ts")).runList(name, options, env);
+      await (await import("./commands/overview.ts")).runList(name, options, env);
     });
   command(db, "show", "show one bug, or what is stored of one issue", [
     "db show OWNER/NAME 3f9a1c2e",
@@ -150,7 +154,7 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .argument("[what]", "a signature, or an issue's number")
     .option("--json", JSON_HELP)
     .action(async (name: string, what: string | undefined, options: Flags<"json">) => {
-      await (await import("./overview.ts")).runShow(name, what, options, env);
+      await (await import("./commands/overview.ts")).runShow(name, what, options, env);
     });
   command(db, "export", "write the whole database, or one repository's, as JSON lines", [
     "db export -o backup.jsonl.gz",
@@ -158,15 +162,17 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .argument("[repository]", REPOSITORY)
     .option("-o, --output <file>", "a file, gzipped if it ends in .gz; the default is standard output")
     .action(async (name: string | undefined, options: StoreOption & { output?: string }) => {
-      await (await import("./db-archive.ts")).runExport(name, options);
+      await (await import("./commands/db-archive.ts")).runExport(name, options);
     });
   command(db, "import", "restore an export", ["db import backup.jsonl.gz --store s3://my-bucket/inquest"])
     .argument("<file>", "an export, or - for standard input")
-    .action(async (file: string, options: StoreOption) => (await import("./db-archive.ts")).runImport(file, options));
+    .action(async (file: string, options: StoreOption) =>
+      (await import("./commands/db-archive.ts")).runImport(file, options),
+    );
   command(db, "reindex", "rebuild the index from the records, with no network", ["db reindex", "db reindex OWNER/NAME"])
     .argument("[repository]", REPOSITORY)
     .action(async (name: string | undefined, options: StoreOption) => {
-      await (await import("./db-archive.ts")).runReindex(name, options);
+      await (await import("./commands/db-archive.ts")).runReindex(name, options);
     });
 }
 

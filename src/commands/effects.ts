@@ -1,8 +1,8 @@
-import { evidenceOf, type FoundCrash, toolOf } from "../catalog/evidence.ts";
-import type { IssueRecord, Judged, Verdict } from "../catalog/record.ts";
+import { evidenceOf, type FoundCrash, toolOf } from "../catalog/records/evidence.ts";
+import type { IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
+import { releaseLine } from "../fixes/versions.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import type { Comment } from "../tracker/tracker.ts";
-import { releaseLine } from "../verdicts/versions.ts";
 import type { Command } from "./parse.ts";
 
 /** Far more than GitHub could redeliver in the three days for which it can. */

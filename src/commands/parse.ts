@@ -1,6 +1,6 @@
+import { normalizeVersion } from "../fixes/versions.ts";
 import { parseIssueReference, sameRepository } from "../tracker/names.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { normalizeVersion } from "../verdicts/versions.ts";
 import { commandLines } from "./lines.ts";
 
 export type Command =

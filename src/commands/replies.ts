@@ -1,8 +1,8 @@
 import { closest, distance } from "fastest-levenshtein";
 import { SETTINGS_PATH } from "../config/settings.ts";
 import type { SettingsProblem } from "../config/settings-file.ts";
-import { redact } from "../logs/secrets.ts";
-import { code, fence } from "../triage/wording/markdown.ts";
+import { redact } from "../logs/secrets/scanner.ts";
+import { code, fence } from "../text/markdown.ts";
 import { type Command, type Mistake, VERBS } from "./parse.ts";
 
 export const USAGE: Record<Command["kind"], { form: string; effect: string }> = {

@@ -1,12 +1,12 @@
-import { type IssueRecord, isIgnored } from "../catalog/record.ts";
+import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import type { ParsedSettings } from "../config/settings-file.ts";
 import { RefusedError } from "../tracker/errors.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Comment, Tracker, TrackerWriter } from "../tracker/tracker.ts";
-import { cappedUntil, spend } from "../triage/hourly-cap.ts";
+import type { Workspace } from "../triage/context.ts";
+import { cappedUntil, spend } from "../triage/gather/hourly-cap.ts";
 import { findOwnComments, replyMarker, TRIAGE_MARKER } from "../triage/own-comments.ts";
 import { recordIssue, type Sighting } from "../triage/triage.ts";
-import type { Workspace } from "../triage/workspace.ts";
 import { withCommands } from "./effects.ts";
 import { type Command, parseCommands } from "./parse.ts";
 import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, mistakeReply } from "./replies.ts";

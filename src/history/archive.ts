@@ -1,9 +1,9 @@
 import pMap from "p-map";
 import { z } from "zod";
 import { type Database, type Enrolment, enrolmentSchema } from "../catalog/database.ts";
-import { FORMAT, type IssueRecord, recordSchema } from "../catalog/record.ts";
-import { STORE_CONCURRENCY } from "../catalog/records.ts";
-import { checkJson, type DamagedDataError, NewerFormatError } from "../catalog/stored-json.ts";
+import { FORMAT, type IssueRecord, recordSchema } from "../catalog/records/record.ts";
+import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
+import { checkJson, type DamagedDataError, NewerFormatError } from "../catalog/records/stored-json.ts";
 import { CHECKPOINT_NAME, checkpointSchema } from "./backfill.ts";
 
 /** One line of an export. Each repository's line comes before its issues, and `end` shows that the file is whole. */

@@ -1,19 +1,19 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { storedObject } from "../analysis/stored-object.ts";
 import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../analysis/version.ts";
-import { issuesOf } from "../catalog/bugs.ts";
+import { issuesOf } from "../catalog/bugs/bugs.ts";
+import { indexEntryOf, KEYS } from "../catalog/bugs/summary.ts";
 import type { Database, Enrolment } from "../catalog/database.ts";
 import { groupBy } from "../catalog/group-by.ts";
-import { FORMAT, type IssueRecord } from "../catalog/record.ts";
-import type { Loaded } from "../catalog/records.ts";
-import type { StoredDocument } from "../catalog/stored-json.ts";
-import { indexEntryOf, KEYS } from "../catalog/summary.ts";
+import { FORMAT, type IssueRecord } from "../catalog/records/record.ts";
+import type { Loaded } from "../catalog/records/records.ts";
+import type { StoredDocument } from "../catalog/records/stored-json.ts";
+import { storedObject } from "../catalog/records/stored-object.ts";
+import { FixFinder } from "../fixes/find-fix.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
-import { forgetIssue, type RecordOptions, recordReading } from "../triage/record.ts";
-import type { Workspace } from "../triage/workspace.ts";
-import { FixFinder } from "../verdicts/find-fix.ts";
+import type { Workspace } from "../triage/context.ts";
+import { forgetIssue, type RecordOptions, recordReading } from "../triage/record/record.ts";
 import { historyOptions } from "./options.ts";
 
 export const checkpointSchema = storedObject({

@@ -1,14 +1,14 @@
 import { pMapIterable } from "p-map";
-import type { IndexEntry } from "../catalog/index/view.ts";
-import { duplicateMarkOf, type IssueRecord } from "../catalog/record.ts";
-import { STORE_CONCURRENCY } from "../catalog/records.ts";
-import { indexEntryOf, type Summary } from "../catalog/summary.ts";
-import { RecordedTracker } from "../tracker/recorded.ts";
+import { indexEntryOf, type Summary } from "../catalog/bugs/summary.ts";
+import { duplicateMarkOf, type IssueRecord } from "../catalog/records/record.ts";
+import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
+import type { IndexEntry } from "../catalog/search/view.ts";
+import { FixFinder } from "../fixes/find-fix.ts";
+import { RecordedTracker } from "../tracker/file/recorded.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
-import { recordReading } from "../triage/record.ts";
-import type { Workspace } from "../triage/workspace.ts";
-import { FixFinder } from "../verdicts/find-fix.ts";
+import type { Workspace } from "../triage/context.ts";
+import { recordReading } from "../triage/record/record.ts";
 import { historyOptions } from "./options.ts";
 
 export interface ImportCounts {

@@ -1,5 +1,5 @@
-import type { RecordOptions } from "../triage/record.ts";
-import { hasMaintainerAssociation } from "../verdicts/duplicates.ts";
+import { hasMaintainerAssociation } from "../fixes/comments/duplicate-marks.ts";
+import type { RecordOptions } from "../triage/record/record.ts";
 
 /** How the past is recorded. Today's permissions say nothing of who was a maintainer then, so the association decides. */
 export function historyOptions(follow: boolean, refetchBefore: string | null = null): RecordOptions {

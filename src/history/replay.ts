@@ -1,18 +1,18 @@
 import { memoryCatalog } from "../catalog/catalog.ts";
-import { duplicateMarkOf, type IssueRecord } from "../catalog/record.ts";
+import { duplicateMarkOf, type IssueRecord } from "../catalog/records/record.ts";
 import type { Host } from "../config/host.ts";
 import type { Settings } from "../config/settings.ts";
-import { RecordedTracker } from "../tracker/recorded.ts";
+import { FixFinder } from "../fixes/find-fix.ts";
+import { RecordedTracker } from "../tracker/file/recorded.ts";
 import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.ts";
-import { allowedLabels } from "../triage/allowed-labels.ts";
-import { includes } from "../triage/changes.ts";
-import { logPatterns } from "../triage/gather/patterns.ts";
-import { contractFields, match } from "../triage/match.ts";
-import { plan } from "../triage/plan.ts";
-import type { Reading } from "../triage/reading.ts";
-import { type RecordOptions, recordReading } from "../triage/record.ts";
-import type { Workspace } from "../triage/workspace.ts";
-import { FixFinder } from "../verdicts/find-fix.ts";
+import { logPatterns } from "../triage/analyze/patterns.ts";
+import { allowedLabels } from "../triage/apply/allowed-labels.ts";
+import { includes } from "../triage/apply/changes.ts";
+import type { Workspace } from "../triage/context.ts";
+import type { Reading } from "../triage/gather/reading.ts";
+import { contractFields, match } from "../triage/match/match.ts";
+import { plan } from "../triage/plan/plan.ts";
+import { type RecordOptions, recordReading } from "../triage/record/record.ts";
 import { historyOptions } from "./options.ts";
 
 /** What the bot would have said when an issue was opened. */

@@ -1,7 +1,7 @@
-import type { Outdated } from "../catalog/basis.ts";
+import type { Outdated } from "../catalog/bugs/comment-inputs.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Job, JobOf, TriageCause } from "../queue/job.ts";
-import { digest } from "../signatures/digest.ts";
+import { digest } from "../text/digest.ts";
 
 export interface FollowUp {
   job: Job;

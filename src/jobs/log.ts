@@ -1,6 +1,6 @@
 import { type DestinationStream, type Logger, pino, destination as standardOutput } from "pino";
 import type { Environment } from "../config/host.ts";
-import { redact } from "../logs/secrets.ts";
+import { redact } from "../logs/secrets/scanner.ts";
 
 /** Messages are constant, and data goes in the fields. */
 export interface Log {

@@ -1,6 +1,6 @@
-import { outdatedAmong } from "../catalog/basis.ts";
+import { outdatedAmong } from "../catalog/bugs/comment-inputs.ts";
+import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { KEYS } from "../catalog/summary.ts";
 import { Backfill, type Checkpoint } from "../history/backfill.ts";
 import type { JobOf } from "../queue/job.ts";
 import { RefusedError } from "../tracker/errors.ts";

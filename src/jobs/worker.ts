@@ -3,7 +3,7 @@ import { Database } from "../catalog/database.ts";
 import type { Host } from "../config/host.ts";
 import type { JobRunner, Queue } from "../queue/queue.ts";
 import type { Store } from "../store/store.ts";
-import { ProbotInstallations } from "../tracker/installations.ts";
+import { ProbotInstallations } from "../tracker/github/installations.ts";
 import { describeError, type Log } from "./log.ts";
 import { reanalysesAtStart } from "./reanalysis.ts";
 import { createJobRunner } from "./runner.ts";

@@ -1,15 +1,15 @@
-import { type Bug, speaksForBug } from "../catalog/bugs.ts";
-import type { FoundCrash } from "../catalog/evidence.ts";
+import { type Bug, speaksForBug } from "../catalog/bugs/bugs.ts";
 import type { Product } from "../catalog/product.ts";
-import type { IssueHeader } from "../catalog/record.ts";
+import type { FoundCrash } from "../catalog/records/evidence.ts";
+import type { IssueHeader } from "../catalog/records/record.ts";
+import type { FixVersion } from "../fixes/fix.ts";
+import { compareVersions } from "../fixes/versions.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import type { Known } from "../triage/known.ts";
+import type { Known } from "../triage/match/known-bug.ts";
 import { ownerName, stackRows } from "../triage/wording/crash.ts";
 import { productName, shortFunction } from "../triage/wording/names.ts";
-import type { FixVersion } from "../verdicts/fix.ts";
-import { compareVersions } from "../verdicts/versions.ts";
 import type { OverviewBug, OverviewIssue } from "./model.ts";
-import { type Appearance, defiesFix, type Sighting, standingOf } from "./sightings.ts";
+import { type Appearance, defiesFix, type Sighting, standingOf } from "./occurrences.ts";
 
 type ShownCrash = Pick<
   OverviewBug,

@@ -1,4 +1,4 @@
-import { count } from "../triage/wording/markdown.ts";
+import { count } from "../text/markdown.ts";
 import type { Month } from "./model.ts";
 import { ordinalOf } from "./months.ts";
 

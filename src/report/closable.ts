@@ -1,12 +1,12 @@
-import type { Bug } from "../catalog/bugs.ts";
-import type { Evidence } from "../catalog/evidence.ts";
-import type { IssueRecord } from "../catalog/record.ts";
+import type { Bug } from "../catalog/bugs/bugs.ts";
+import type { Evidence } from "../catalog/records/evidence.ts";
+import type { IssueRecord } from "../catalog/records/record.ts";
+import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { versionOf } from "../triage/known.ts";
+import { versionOf } from "../triage/match/known-bug.ts";
 import { knownSentence } from "../triage/wording/known-bug.ts";
-import { joined } from "../triage/wording/markdown.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
-import { type Appearance, defiesFix, type Sighting, standingOf } from "./sightings.ts";
+import { type Appearance, defiesFix, type Sighting, standingOf } from "./occurrences.ts";
 
 /** An issue that could be closed, as far as its own record tells. */
 export interface Candidate {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { escapeUTF8 } from "entities";
-import { count } from "../triage/wording/markdown.ts";
-import type { BugStatus } from "../verdicts/fix.ts";
+import type { BugStatus } from "../fixes/fix.ts";
+import { count } from "../text/markdown.ts";
 import { renderChart } from "./chart.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
 import type { Overview } from "./model.ts";

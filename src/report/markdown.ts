@@ -1,4 +1,4 @@
-import { code, count } from "../triage/wording/markdown.ts";
+import { code, count } from "../text/markdown.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
 import type { ClosableIssue, Overview } from "./model.ts";
 

@@ -1,7 +1,7 @@
 // Plain JSON. Titles, messages and frames come from strangers: whatever shows them must keep them text.
 
+import type { BugStatus } from "../fixes/fix.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import type { BugStatus } from "../verdicts/fix.ts";
 
 /** A repository's crashes at one moment. */
 export interface Overview {

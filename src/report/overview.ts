@@ -1,10 +1,10 @@
 import { pMapIterable } from "p-map";
-import type { Bug } from "../catalog/bugs.ts";
+import type { Bug } from "../catalog/bugs/bugs.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { evidenceOf } from "../catalog/evidence.ts";
-import { type IssueRecord, isIgnored } from "../catalog/record.ts";
-import { STORE_CONCURRENCY } from "../catalog/records.ts";
-import { DamagedDataError } from "../catalog/stored-json.ts";
+import { evidenceOf } from "../catalog/records/evidence.ts";
+import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
+import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
+import { DamagedDataError } from "../catalog/records/stored-json.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
@@ -12,7 +12,7 @@ import { type Candidate, candidateOf } from "./closable.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
 import type { Overview, OverviewBug } from "./model.ts";
 import { reportsByMonth } from "./months.ts";
-import { appearancesIn, type Memberships } from "./sightings.ts";
+import { appearancesIn, type Memberships } from "./occurrences.ts";
 
 export type { ClosableIssue, Month, Overview, OverviewBug, OverviewIssue } from "./model.ts";
 

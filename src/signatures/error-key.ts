@@ -1,4 +1,4 @@
-import type { LoggedError } from "../analysis/facts.ts";
+import type { LoggedError } from "../model/facts.ts";
 import { plainWords } from "./message-kind.ts";
 
 /** With no attribute to narrow it down, a summary needs this many words to be about one problem. */

@@ -1,9 +1,9 @@
-import type { Crash, Frame, ToolName } from "../analysis/facts.ts";
 import { baseName, isStandardLibrary, moduleOfFile } from "../analysis/go/symbols.ts";
 import { type Blame, blame } from "../analysis/terraform/culprit.ts";
 import { PLUMBING } from "../analysis/terraform/frames.ts";
 import { isBuiltIntoCore } from "../analysis/terraform/ownership.ts";
-import { digest } from "./digest.ts";
+import type { Crash, Frame, ToolName } from "../model/facts.ts";
+import { digest } from "../text/digest.ts";
 import { messageKind } from "./message-kind.ts";
 import { isNameless, nameAcrossSplit, providerOf, stableName } from "./names.ts";
 

@@ -1,4 +1,3 @@
-import type { Frame } from "../analysis/facts.ts";
 import { baseName, splitSymbol } from "../analysis/go/symbols.ts";
 import { BUILT_IN_PROVIDER, CORE, PROVIDER_MODULE, SERVICE_PACKAGE } from "../analysis/terraform/frames.ts";
 import {
@@ -7,6 +6,7 @@ import {
   RENAMED_PACKAGES,
   UNPREFIXED_SERVICES,
 } from "../analysis/terraform/renames.ts";
+import type { Frame } from "../model/facts.ts";
 
 /** What a closure in a package-level variable is called, once its number is gone. */
 const NAMELESS = "init.func";

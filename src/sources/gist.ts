@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { meterArchive } from "../logs/archive-meter.ts";
+import { gunzip } from "../logs/archives/gzip.ts";
+import { meterArchive } from "../logs/archives/meter.ts";
+import { readTar } from "../logs/archives/tar.ts";
 import { type RawFile, ReadError } from "../logs/file.ts";
-import { gunzip } from "../logs/gzip.ts";
-import { readTar } from "../logs/tar.ts";
 import { bytesOf, type Download, download, type SourceOptions } from "./download.ts";
 import { GITHUB_API_HOST } from "./hosts.ts";
 import type { GistTarget } from "./link.ts";

@@ -1,21 +1,21 @@
-import { bugsDigest } from "../catalog/basis.ts";
-import type { Bugs } from "../catalog/bugs.ts";
-import type { BotState, IssueRecord } from "../catalog/record.ts";
-import type { Loaded } from "../catalog/records.ts";
+import type { Bugs } from "../catalog/bugs/bugs.ts";
+import { bugsDigest } from "../catalog/bugs/comment-inputs.ts";
+import type { BotState, IssueRecord } from "../catalog/records/record.ts";
+import type { Loaded } from "../catalog/records/records.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../config/settings.ts";
+import { FixFinder } from "../fixes/find-fix.ts";
 import { RefusedError } from "../tracker/errors.ts";
 import type { Comment, Issue, TrackerWriter } from "../tracker/tracker.ts";
-import { FixFinder } from "../verdicts/find-fix.ts";
-import { apply, type Changes, changesAnything } from "./apply.ts";
-import { commentChange, labelChanges } from "./changes.ts";
-import { confirmReleases } from "./confirm-releases.ts";
-import { logPatterns } from "./gather/patterns.ts";
-import { type Matches, match } from "./match.ts";
+import { logPatterns } from "./analyze/patterns.ts";
+import { apply, type Changes, changesAnything } from "./apply/apply.ts";
+import { commentChange, labelChanges } from "./apply/changes.ts";
+import type { Workspace } from "./context.ts";
+import { type Matches, match } from "./match/match.ts";
 import { findOwnComments, TRIAGE_MARKER } from "./own-comments.ts";
-import { evidenceDigests, type Plan, plan } from "./plan.ts";
-import { type RecordOptions, recordReading } from "./record.ts";
-import { type Restraint, restraintOf } from "./restraint.ts";
-import type { Workspace } from "./workspace.ts";
+import { evidenceDigests, type Plan, plan } from "./plan/plan.ts";
+import { type Restraint, restraintOf } from "./plan/skip-reason.ts";
+import { confirmReleases } from "./record/confirm-releases.ts";
+import { type RecordOptions, recordReading } from "./record/record.ts";
 
 /** An issue as GitHub has just shown it. */
 export interface Sighting {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { afterEach, expect, jest, test } from "@jest/globals";
 import nock from "nock";
-import { runAnalyze } from "../../src/cli/analyze.ts";
+import { runAnalyze } from "../../src/cli/commands/analyze.ts";
 import { DEFAULT_LIMITS } from "../../src/config/limits.ts";
 import { panic } from "./reports.ts";
 

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
-import { CAPS } from "../../src/analysis/caps.ts";
+import { CAPS } from "../../src/model/caps.ts";
 import { rawFile, zipOf } from "../support/archives.ts";
 import { analyzeAll, panic } from "./reports.ts";
 

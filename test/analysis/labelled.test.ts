@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
-import { factsSchema } from "../../src/analysis/facts-schema.ts";
+import { factsSchema } from "../../src/catalog/records/facts-schema.ts";
 import { loadReports } from "./reports.ts";
 
 test.each([...loadReports("pasted"), ...loadReports("reproduced")])("$id gives its labelled facts", (report) => {

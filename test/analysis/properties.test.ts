@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { analyzeText } from "../../src/analysis/analyze.ts";
-import { factsSchema } from "../../src/analysis/facts-schema.ts";
+import { factsSchema } from "../../src/catalog/records/facts-schema.ts";
 
 import { fingerprint } from "../../src/signatures/fingerprint.ts";
 import { rawFile } from "../support/archives.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { analyzeFile, analyzeText } from "../../src/analysis/analyze.ts";
-import type { Crash, Facts } from "../../src/analysis/facts.ts";
 import type { ReadLimits } from "../../src/logs/budget.ts";
 import { isUnread, type RawFile, type Unread } from "../../src/logs/file.ts";
+import type { Crash, Facts } from "../../src/model/facts.ts";
 import { budgetOf } from "../support/archives.ts";
 
 /** A log from `fixtures/logs`, with its model-written label. */

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
-import { evidenceOf } from "../../src/catalog/evidence.ts";
-import { contractFields, match } from "../../src/triage/match.ts";
+import { evidenceOf } from "../../src/catalog/records/evidence.ts";
+import { contractFields, match } from "../../src/triage/match/match.ts";
 import { createWorld } from "../support/world.ts";
 
 const ROOT = "fixtures/cases";

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { Bugs, issuesOf } from "../../src/catalog/bugs.ts";
-import { MemoryIndex } from "../../src/catalog/index/memory-index.ts";
-import { KEYS } from "../../src/catalog/summary.ts";
+import { Bugs, issuesOf } from "../../src/catalog/bugs/bugs.ts";
+import { KEYS } from "../../src/catalog/bugs/summary.ts";
+import { MemoryIndex } from "../../src/catalog/search/memory-index.ts";
 
 const ISSUES = 8;
 

@@ -5,7 +5,7 @@ import { afterEach, expect, jest, test } from "@jest/globals";
 import semver from "semver";
 import { parse } from "yaml";
 import type { z } from "zod";
-import { runConfigCheck } from "../../src/cli/config-check.ts";
+import { runConfigCheck } from "../../src/cli/commands/config-check.ts";
 import { DEFAULT_SETTINGS, SETTINGS_PATH, settingsJsonSchema } from "../../src/config/settings.ts";
 import { parseSettings } from "../../src/config/settings-file.ts";
 import { normalizeRange } from "../../src/config/settings-versions.ts";

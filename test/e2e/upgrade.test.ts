@@ -3,7 +3,7 @@ import { describe, expect, test } from "@jest/globals";
 import { ANALYSIS_VERSION } from "../../src/analysis/version.ts";
 import { readHost } from "../../src/config/host.ts";
 import { Backfill } from "../../src/history/backfill.ts";
-import { connectWithToken } from "../../src/tracker/connect.ts";
+import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { createWorld, HOSTS } from "../support/world.ts";
 

@@ -1,8 +1,8 @@
 import { ChangeMessageVisibilityCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
 import { expect, test } from "@jest/globals";
-import { createConsumer, RETRY_SECONDS } from "../../src/lambda/consumer.ts";
-import { createReviveHandler } from "../../src/lambda/revive.ts";
-import { createTimerHandler } from "../../src/lambda/timer.ts";
+import { createConsumer, RETRY_SECONDS } from "../../src/hosts/lambda/consumer.ts";
+import { createReviveHandler } from "../../src/hosts/lambda/revive.ts";
+import { createTimerHandler } from "../../src/hosts/lambda/timer.ts";
 import type { JobRunner } from "../../src/queue/queue.ts";
 import { contextWith, sqsEvent, succeeded } from "../support/lambda-events.ts";
 import { sqsWorld, triageJob } from "../support/sqs-jobs.ts";

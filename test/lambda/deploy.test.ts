@@ -2,7 +2,7 @@ import { CloudFormationClient } from "@aws-sdk/client-cloudformation";
 import { SSMClient } from "@aws-sdk/client-ssm";
 import { afterEach, expect, test } from "@jest/globals";
 import nock from "nock";
-import { deploy } from "../../src/lambda/deploy/deploy.ts";
+import { deploy } from "../../src/hosts/lambda/deploy/deploy.ts";
 import { FakeGitHub } from "../support/fake-github.ts";
 import { describeStacksAnswer } from "../support/lambda-package.ts";
 import { SERVICE } from "../support/sqs-model.ts";

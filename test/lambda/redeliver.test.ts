@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "@jest/globals";
-import { createRedeliverHandler } from "../../src/lambda/redeliver.ts";
+import { createRedeliverHandler } from "../../src/hosts/lambda/redeliver.ts";
 import { FakeGitHub } from "../support/fake-github.ts";
 import { contextWith } from "../support/lambda-events.ts";
 import { ssmWith } from "../support/lambda-secrets.ts";

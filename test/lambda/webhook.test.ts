@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { expect, jest, test } from "@jest/globals";
-import { createWebhookHandler } from "../../src/lambda/webhook.ts";
+import { createWebhookHandler } from "../../src/hosts/lambda/webhook.ts";
 import { FakeGitHub } from "../support/fake-github.ts";
 import { urlEvent } from "../support/lambda-events.ts";
 import { ssmWith } from "../support/lambda-secrets.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { cleanLine } from "../../src/logs/clean.ts";
+import { cleanLine } from "../../src/logs/lines/clean.ts";
 
 test.each([
   [

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { stripMarkup } from "../../src/logs/markup.ts";
+import { stripMarkup } from "../../src/logs/lines/markup.ts";
 
 test.each([
   ["[example.com/a.f(..](http://example.com/a.f(..).)", "example.com/a.f(.."],

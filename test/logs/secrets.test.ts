@@ -1,6 +1,6 @@
 import { createHash, generateKeyPairSync } from "node:crypto";
 import { describe, expect, test } from "@jest/globals";
-import { redact, SecretScanner } from "../../src/logs/secrets.ts";
+import { redact, SecretScanner } from "../../src/logs/secrets/scanner.ts";
 
 /** Tokens are built at run time, so that no scanner takes this file for a leak. */
 function random(length: number, seed = "seed"): string {

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { unpack } from "../../src/logs/archives/unpack.ts";
 import type { ReadLimits } from "../../src/logs/budget.ts";
 import { isUnread, ReadError } from "../../src/logs/file.ts";
-import { unpack } from "../../src/logs/unpack.ts";
 import { budgetOf, type Files, rawFile, readAll, tarOf, tgzOf, zipOf } from "../support/archives.ts";
 
 const MEGABYTE = 1024 * 1024;

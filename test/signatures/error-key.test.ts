@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import type { LoggedError } from "../../src/analysis/facts.ts";
+import type { LoggedError } from "../../src/model/facts.ts";
 import { errorKey } from "../../src/signatures/error-key.ts";
 
 const INCONSISTENT = "Provider produced inconsistent result after apply";

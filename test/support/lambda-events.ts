@@ -1,6 +1,6 @@
 // What Lambda hands to a function.
 import type { Message } from "@aws-sdk/client-sqs";
-import type { BatchResponse } from "../../src/lambda/runtime.ts";
+import type { BatchResponse } from "../../src/hosts/lambda/runtime.ts";
 
 export function urlEvent(
   { headers, body }: { headers: Record<string, string>; body: string },

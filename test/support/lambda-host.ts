@@ -1,10 +1,11 @@
 // The real Lambda handlers in one process, on a model of SQS. This plays the part of Lambda's event source mappings.
+
+import type { SqsHandler } from "../../src/hosts/lambda/consumer.ts";
+import { createReviveHandler } from "../../src/hosts/lambda/revive.ts";
+import { createTimerHandler } from "../../src/hosts/lambda/timer.ts";
+import { createWebhookHandler } from "../../src/hosts/lambda/webhook.ts";
+import { createWorkerHandler } from "../../src/hosts/lambda/worker.ts";
 import type { Log } from "../../src/jobs/log.ts";
-import type { SqsHandler } from "../../src/lambda/consumer.ts";
-import { createReviveHandler } from "../../src/lambda/revive.ts";
-import { createTimerHandler } from "../../src/lambda/timer.ts";
-import { createWebhookHandler } from "../../src/lambda/webhook.ts";
-import { createWorkerHandler } from "../../src/lambda/worker.ts";
 import type { Job } from "../../src/queue/job.ts";
 import type { Store } from "../../src/store/store.ts";
 import { contextWith, sqsEvent, succeeded, urlEvent } from "./lambda-events.ts";

@@ -1,5 +1,5 @@
 import type { GetParametersCommand } from "@aws-sdk/client-ssm";
-import type { SecretName, Ssm } from "../../src/lambda/secrets.ts";
+import type { SecretName, Ssm } from "../../src/hosts/lambda/secrets.ts";
 
 export const SECRETS_PATH = "/inquest/test";
 

@@ -1,10 +1,10 @@
 import { Probot } from "probot";
-import { createApp } from "../../src/app.ts";
 import { readHost } from "../../src/config/host.ts";
+import { createApp } from "../../src/hosts/probot-app.ts";
 import { createWorker, queueUpgrades } from "../../src/jobs/worker.ts";
 import { listDeadLetters, reviveDeadLetters } from "../../src/queue/dead-letters.ts";
 import { StoredQueue } from "../../src/queue/stored.ts";
-import { InquestOctokit } from "../../src/tracker/probot-octokit.ts";
+import { InquestOctokit } from "../../src/tracker/github/probot-octokit.ts";
 
 /** What `inquest serve` runs, without the socket, on a clock that the test moves. Jobs run only during `drain`. */
 export async function createServeHost({ store, credentials, now, log, workers = 4, env = {} }) {

@@ -1,7 +1,7 @@
 // The whole bot against the fake GitHub: signed webhooks in, GitHub's resulting state out.
 import { afterEach, expect } from "@jest/globals";
+import { indexEntryOf } from "../../src/catalog/bugs/summary.ts";
 import { Database } from "../../src/catalog/database.ts";
-import { indexEntryOf } from "../../src/catalog/summary.ts";
 import { createLog } from "../../src/jobs/log.ts";
 import { TRIAGE_MARKER } from "../../src/triage/own-comments.ts";
 import { FakeGitHub } from "./fake-github.ts";

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
-import { connectWithToken } from "../../src/tracker/connect.ts";
+import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { FakeGitHub } from "../support/fake-github.ts";
 import { setUp } from "./harness.ts";
 

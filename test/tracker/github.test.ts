@@ -1,8 +1,8 @@
 import { describe, expect, jest, test } from "@jest/globals";
 import { Octokit } from "@octokit/rest";
 import { ProbotOctokit } from "probot";
-import { connectWithToken } from "../../src/tracker/connect.ts";
-import { GitHubTracker } from "../../src/tracker/github.ts";
+import { connectWithToken } from "../../src/tracker/github/connect.ts";
+import { GitHubTracker } from "../../src/tracker/github/tracker.ts";
 import { setUp } from "./harness.ts";
 
 const baseUrl = "https://api.github.com";

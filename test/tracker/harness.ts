@@ -1,7 +1,7 @@
 import { afterEach } from "@jest/globals";
 import { Probot } from "probot";
-import { ProbotInstallations } from "../../src/tracker/installations.ts";
-import { InquestOctokit } from "../../src/tracker/probot-octokit.ts";
+import { ProbotInstallations } from "../../src/tracker/github/installations.ts";
+import { InquestOctokit } from "../../src/tracker/github/probot-octokit.ts";
 import { FakeGitHub } from "../support/fake-github.ts";
 
 const mounted: (() => void)[] = [];

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "@jest/globals";
-import { readIssueFile } from "../../src/tracker/issue-file.ts";
-import { RecordedTracker } from "../../src/tracker/recorded.ts";
+import { readIssueFile } from "../../src/tracker/file/issue-file.ts";
+import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "inquest-issues-"));
 afterAll(() => rmSync(folder, { recursive: true }));

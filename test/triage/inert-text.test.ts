@@ -3,11 +3,11 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { mergeFacts } from "../../src/analysis/merge.ts";
 import { memoryCatalog } from "../../src/catalog/catalog.ts";
-import { blankRecord } from "../../src/catalog/record.ts";
+import { blankRecord } from "../../src/catalog/records/record.ts";
 import { readHost } from "../../src/config/host.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/settings.ts";
-import { match } from "../../src/triage/match.ts";
-import { plan } from "../../src/triage/plan.ts";
+import { match } from "../../src/triage/match/match.ts";
+import { plan } from "../../src/triage/plan/plan.ts";
 
 const repository = { owner: "example", name: "terraform" };
 const markdown = new MarkdownIt({ html: true, linkify: true });

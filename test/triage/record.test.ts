@@ -1,10 +1,10 @@
 import { expect, test } from "@jest/globals";
 import { memoryCatalog } from "../../src/catalog/catalog.ts";
-import { evidenceOf } from "../../src/catalog/evidence.ts";
+import { evidenceOf } from "../../src/catalog/records/evidence.ts";
 import { readHost } from "../../src/config/host.ts";
 import { historyOptions } from "../../src/history/options.ts";
-import { RecordedTracker } from "../../src/tracker/recorded.ts";
-import { forgetIssue, recordReading } from "../../src/triage/record.ts";
+import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
+import { forgetIssue, recordReading } from "../../src/triage/record/record.ts";
 import { providerCrash } from "../support/crashes.ts";
 
 const at = (hour: number) => new Date(Date.UTC(2025, 0, 1, hour)).toISOString();

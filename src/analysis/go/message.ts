@@ -1,4 +1,4 @@
-import type { Line } from "../../logs/line.ts";
+import type { Line } from "../../logs/lines/line.ts";
 
 /** A line that announces a panic. */
 export interface Announcement {

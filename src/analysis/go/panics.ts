@@ -1,6 +1,6 @@
-import type { Line } from "../../logs/line.ts";
-import { MOST_LINES_BEFORE } from "../../logs/select.ts";
-import type { Frame } from "../facts.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import { MOST_LINES_BEFORE } from "../../logs/lines/select.ts";
+import type { Frame } from "../../model/facts.ts";
 import {
   type Announcement,
   announcementIn,

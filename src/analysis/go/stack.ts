@@ -1,4 +1,4 @@
-import type { Frame } from "../facts.ts";
+import type { Frame } from "../../model/facts.ts";
 
 const MOST_FRAMES = 200;
 const LONGEST_WORD = 1000;

@@ -1,5 +1,5 @@
-import type { Line } from "../../logs/line.ts";
-import { stripPrefixes } from "../../logs/prefixes.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import { stripPrefixes } from "../../logs/lines/prefixes.ts";
 
 // Sample: the `runner[12] out: ` of runner[12] out: goroutine 1 [running]:
 const BEFORE_REPORT =

@@ -1,4 +1,4 @@
-import type { Component, ToolName } from "../facts.ts";
+import type { Component, ToolName } from "../../model/facts.ts";
 import type { Panic } from "../go/panics.ts";
 import { withoutVendorPrefix } from "../go/symbols.ts";
 import { type Plugin, parsePlugin } from "./binaries.ts";

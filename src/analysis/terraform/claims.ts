@@ -1,5 +1,5 @@
-import { CAPS } from "../caps.ts";
-import type { Facts, ToolName } from "../facts.ts";
+import { CAPS } from "../../model/caps.ts";
+import type { Facts, ToolName } from "../../model/facts.ts";
 import { providerOfType } from "./addresses.ts";
 import { isWellKnownProvider } from "./known-providers.ts";
 import { TRUST } from "./trust.ts";

@@ -1,7 +1,7 @@
-import type { Line } from "../../logs/line.ts";
-import { CAPS } from "../caps.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import { CAPS } from "../../model/caps.ts";
+import type { Component, Crash } from "../../model/facts.ts";
 import { crashIdentity } from "../distinct-crashes.ts";
-import type { Component, Crash } from "../facts.ts";
 import { type Panic, PanicReader } from "../go/panics.ts";
 import { belowOriginalPanic } from "../go/stack.ts";
 import { withoutVendorPrefix } from "../go/symbols.ts";

@@ -1,4 +1,4 @@
-import type { Frame } from "../facts.ts";
+import type { Frame } from "../../model/facts.ts";
 import { isStandardLibrary, moduleOfFile } from "../go/symbols.ts";
 import { CORE, HELPERS, PLUMBING, PROVIDER_MODULE } from "./frames.ts";
 

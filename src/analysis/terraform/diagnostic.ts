@@ -1,4 +1,4 @@
-import type { LoggedError } from "../facts.ts";
+import type { LoggedError } from "../../model/facts.ts";
 import { ADDRESS, providerOfType } from "./addresses.ts";
 import { isSymptom } from "./signs.ts";
 

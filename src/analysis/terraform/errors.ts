@@ -1,6 +1,6 @@
-import type { Line } from "../../logs/line.ts";
-import { CAPS } from "../caps.ts";
-import type { LoggedError } from "../facts.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import { CAPS } from "../../model/caps.ts";
+import type { LoggedError } from "../../model/facts.ts";
 import { type Diagnostic, parseDiagnostic } from "./diagnostic.ts";
 
 // Sample: Error: Unsupported argument

@@ -1,4 +1,4 @@
-import type { Line } from "../../logs/line.ts";
+import type { Line } from "../../logs/lines/line.ts";
 import { ADDRESS } from "./addresses.ts";
 import { parsePlugin } from "./binaries.ts";
 import { type Claims, toolNamed } from "./claims.ts";

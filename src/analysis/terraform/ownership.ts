@@ -1,4 +1,4 @@
-import type { Crash, Frame, ToolName } from "../facts.ts";
+import type { Crash, Frame, ToolName } from "../../model/facts.ts";
 import { baseName, isStandardLibrary, moduleOfFile, splitSymbol } from "../go/symbols.ts";
 import { BUILT_IN_PROVIDER, CORE, SERVICE_PACKAGE } from "./frames.ts";
 import { repositoryOfProvider } from "./known-providers.ts";

@@ -1,5 +1,5 @@
-import type { Line } from "../../logs/line.ts";
-import type { ToolName } from "../facts.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import type { ToolName } from "../../model/facts.ts";
 import { providerOfType } from "./addresses.ts";
 import { type Claims, toolNamed } from "./claims.ts";
 import { isWellKnownProvider } from "./known-providers.ts";

@@ -1,5 +1,5 @@
 // Lines that are known to exist. Later ones are learnt from a repository's own labels and releases.
-import type { ToolName } from "../facts.ts";
+import type { ToolName } from "../../model/facts.ts";
 
 /** The first and last minor version of each major one. */
 const TOOL_LINES: Record<ToolName, Record<number, readonly [first: number, last: number]>> = {

@@ -1,5 +1,5 @@
-import type { Line } from "../../logs/line.ts";
-import type { Facts, ToolName } from "../facts.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import type { Facts, ToolName } from "../../model/facts.ts";
 import { type Claims, toolNamed } from "./claims.ts";
 import { TRUST } from "./trust.ts";
 import { normalizeVersion, VERSION } from "./version-number.ts";

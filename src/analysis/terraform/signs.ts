@@ -1,5 +1,5 @@
-import type { Line } from "../../logs/line.ts";
-import type { LoggedError, Sign } from "../facts.ts";
+import type { Line } from "../../logs/lines/line.ts";
+import type { LoggedError, Sign } from "../../model/facts.ts";
 import { parsePlugin } from "./binaries.ts";
 
 // Sample: !!!!!!!!!!!!!!!!!!!!!!!!!!! TERRAFORM CRASH !!!!!!!!!!!!!!!!!!!!!!!!!!!!

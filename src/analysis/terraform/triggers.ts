@@ -1,5 +1,5 @@
+import type { Triggers } from "../../logs/lines/select.ts";
 import { NeedleFinder } from "../../logs/needles.ts";
-import type { Triggers } from "../../logs/select.ts";
 
 // Each reader must find its first line here, whatever prefixes and colour codes are around it, and asks for the rest.
 // A needle has seven characters or more. It is the part of its phrase that starts least like the words of a trace.

@@ -1,16 +1,16 @@
 import pMap from "p-map";
 import { analyzeFile } from "../../analysis/analyze.ts";
 import { ANALYSIS_VERSION } from "../../analysis/version.ts";
-import type { LinkedLog } from "../../catalog/record.ts";
+import type { LinkedLog } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
 import { isUnread, type Unread } from "../../logs/file.ts";
-import { redact } from "../../logs/secrets.ts";
+import { redact } from "../../logs/secrets/scanner.ts";
 import type { LogLink } from "../../sources/links.ts";
 import { openLink } from "../../sources/open.ts";
 import { toTime } from "../../tracker/time.ts";
-import { type Pattern, PatternWatcher } from "./patterns.ts";
-import { showsAnything } from "./posts.ts";
+import { type Pattern, PatternWatcher } from "../analyze/patterns.ts";
+import { showsAnything } from "../analyze/posts.ts";
 
 export interface LogOptions {
   host: Host;

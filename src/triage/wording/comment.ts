@@ -1,11 +1,11 @@
-import { toolOf } from "../../catalog/evidence.ts";
-import type { Findings } from "../findings.ts";
-import type { MatchedCrash } from "../match.ts";
+import { toolOf } from "../../catalog/records/evidence.ts";
+import { code, fence, joined } from "../../text/markdown.ts";
+import type { MatchedCrash } from "../match/match.ts";
 import { TRIAGE_MARKER } from "../own-comments.ts";
+import type { Findings } from "../plan/findings.ts";
 import { excerpt, otherCrashLine, provenance, stackRows, upstreamNote, whereItCrashed } from "./crash.ts";
 import { advice, knownSentence, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
-import { code, fence, joined } from "./markdown.ts";
 import { type Page, setup } from "./names.ts";
 import { killedLines, noStackHeadline, stackRequest } from "./no-stack.ts";
 import { bullets, gapLine, leakWarning, relatedNote, shownRelated, whatWasRead } from "./notes.ts";

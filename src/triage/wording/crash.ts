@@ -1,9 +1,9 @@
-import type { Crash, Frame } from "../../analysis/facts.ts";
 import { sourceLocation } from "../../analysis/terraform/ownership.ts";
-import { type FoundCrash, toolOf } from "../../catalog/evidence.ts";
-import type { MatchedCrash } from "../match.ts";
+import { type FoundCrash, toolOf } from "../../catalog/records/evidence.ts";
+import type { Crash, Frame } from "../../model/facts.ts";
+import { code, count, fence, joined, link, word } from "../../text/markdown.ts";
+import type { MatchedCrash } from "../match/match.ts";
 import { knownSentence } from "./known-bug.ts";
-import { code, count, fence, joined, link, word } from "./markdown.ts";
 import { type Page, providerName, setup, shortFunction, shortPlace, sourceName, toolName } from "./names.ts";
 
 const EXCERPT_FRAMES = 4;

@@ -1,7 +1,7 @@
-import type { ToolName } from "../../analysis/facts.ts";
 import { providerOf } from "../../catalog/product.ts";
-import type { Known } from "../known.ts";
-import { joined, listOf } from "./markdown.ts";
+import type { ToolName } from "../../model/facts.ts";
+import { joined, listOf } from "../../text/markdown.ts";
+import type { Known } from "../match/known-bug.ts";
 import { productName, toolCommand, versionName } from "./names.ts";
 
 const MOST_PULL_REQUESTS = 3;

@@ -1,8 +1,8 @@
-import type { LoggedError } from "../../analysis/facts.ts";
 import { mergeFacts } from "../../analysis/merge.ts";
-import type { Source } from "../../catalog/evidence.ts";
-import type { Findings } from "../findings.ts";
-import { code, count, joined, listOf } from "./markdown.ts";
+import type { Source } from "../../catalog/records/evidence.ts";
+import type { LoggedError } from "../../model/facts.ts";
+import { code, count, joined, listOf } from "../../text/markdown.ts";
+import type { Findings } from "../plan/findings.ts";
 import { type Page, setup, sourceName } from "./names.ts";
 import { sizeOf } from "./notes.ts";
 

@@ -1,9 +1,9 @@
-import type { Facts, Frame, ToolName } from "../../analysis/facts.ts";
 import { isWellKnownProvider } from "../../analysis/terraform/ownership.ts";
-import type { Source } from "../../catalog/evidence.ts";
 import { type Product, providerOf } from "../../catalog/product.ts";
+import type { Source } from "../../catalog/records/evidence.ts";
+import type { Facts, Frame, ToolName } from "../../model/facts.ts";
+import { code, joined, link, word } from "../../text/markdown.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { code, joined, link, word } from "./markdown.ts";
 
 /** Where the comment will stand. */
 export interface Page {

@@ -1,8 +1,8 @@
 import parseVersion from "semver/functions/parse.js";
-import type { Facts } from "../../analysis/facts.ts";
-import { awaitsLog, type Findings } from "../findings.ts";
+import type { Facts } from "../../model/facts.ts";
+import { joined } from "../../text/markdown.ts";
+import { awaitsLog, type Findings } from "../plan/findings.ts";
 import { ownerName } from "./crash.ts";
-import { joined } from "./markdown.ts";
 import { providerName, toolCommand, toolName } from "./names.ts";
 
 function pluginName({ distress }: Findings): string {

@@ -1,7 +1,7 @@
-import type { Source } from "../../catalog/evidence.ts";
-import type { Related } from "../../catalog/related.ts";
-import type { Findings, Gap } from "../findings.ts";
-import { code, count, joined, listOf, sentence } from "./markdown.ts";
+import type { Related } from "../../catalog/bugs/related.ts";
+import type { Source } from "../../catalog/records/evidence.ts";
+import { code, count, joined, listOf, sentence } from "../../text/markdown.ts";
+import type { Findings, Gap } from "../plan/findings.ts";
 import { type Page, quietLink, sourceName } from "./names.ts";
 
 const MOST_RELATED_SHOWN = 3;

@@ -1,0 +1,42 @@
+import { digest } from "../../text/digest.ts";
+import { type Bugs, issuesOf } from "./bugs.ts";
+import { KEYS } from "./summary.ts";
+
+/** A digest of what the database says of an issue's bugs, and of the other issues that its comment names. */
+export function bugsDigest(bugs: Bugs, issue: number, cites: number[]): string {
+  const own = bugs.allOfIssue(issue).map(({ canonical, isOpen, fix }) => [canonical, isOpen, fix]);
+  const cited = cites.map((other) => {
+    const bug = bugs.ofIssue(other);
+    return bug && [bug.canonical, bug.isOpen, bug.fix];
+  });
+  return digest(JSON.stringify([own, cited]));
+}
+
+/** An open issue whose comment or labels no longer agree with the database. `digest` names how things stand now. */
+export interface Outdated {
+  issue: number;
+  digest: string;
+  /** How they stood for the comment. */
+  stale: string;
+}
+
+export function outdatedAmong(bugs: Bugs, issues: Iterable<number>): Outdated[] {
+  return [...new Set(issues)].flatMap((issue) => {
+    const basis = bugs.view.summary(issue)?.basis;
+    const now = basis && bugsDigest(bugs, issue, basis.cites);
+    return now && now !== basis.bugs ? { issue, digest: now, stale: basis.bugs } : [];
+  });
+}
+
+/**
+ * The open issues that a change to this one has made out of date. It compares what they said with what holds now, and
+ * needs no memory of the change, so a worker that dies half-way loses nothing.
+ */
+export function outdatedAround(bugs: Bugs, issue: number): Outdated[] {
+  const { view } = bugs;
+  const linked = view.summary(issue)?.links.map((link) => link.issue) ?? [];
+  const touched = new Set([issue, ...linked].flatMap((other) => bugs.allOfIssue(other)));
+  const members = [issue, ...linked, ...[...touched].flatMap(issuesOf)];
+  const named = [issue, ...linked, ...[...touched].map(({ canonical }) => canonical)];
+  return outdatedAmong(bugs, [...members, ...named.flatMap((other) => view.withKey(KEYS.cites(other)))]);
+}

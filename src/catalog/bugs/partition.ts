@@ -1,0 +1,113 @@
+import { conflicts } from "../../signatures/fingerprint.ts";
+import { groupBy } from "../group-by.ts";
+import type { Neighbourhood, Report, Tie } from "./connected-reports.ts";
+
+export interface Cluster {
+  /** Oldest first. */
+  reports: Report[];
+  /** Those that hold: verdicts before duplicate marks, and newer before older. */
+  ties: Tie[];
+}
+
+function oldestFirst(a: Report, b: Report): number {
+  if (a.reportedAt === b.reportedAt) return a.issue - b.issue;
+  return a.reportedAt < b.reportedAt ? -1 : 1;
+}
+
+/** Divides a neighbourhood into bugs: first by what maintainers said, then by signature. */
+export function partition({ reports, byKey, ties }: Neighbourhood): Cluster[] {
+  const sets = new ReportSets(reports, separations(reports));
+  const held = ties.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
+  const lists = new Set([...byKey.keys()].sort().map((key) => byKey.get(key) ?? []));
+  for (const sameKey of lists) joinBySignature(sets, sameKey.toSorted(oldestFirst));
+  const tiesBySet = groupBy(held, (tie) => sets.of(tie.from));
+  return [...groupBy(reports, (report) => sets.of(report))].map(([set, members]) => ({
+    reports: members.sort(oldestFirst),
+    ties: tiesBySet.get(set) ?? [],
+  }));
+}
+
+function strongestFirst(a: Tie, b: Tie): number {
+  const isMark = (tie: Tie): number => Number(tie.link.kind === "duplicate");
+  return isMark(a) - isMark(b) || b.link.at.localeCompare(a.link.at) || b.from.issue - a.from.issue;
+}
+
+function joinBySignature(sets: ReportSets, reports: Report[]): void {
+  const spots = [...groupBy(reports, ({ print }) => `${print?.build}:${print?.culprit.line}`).values()];
+  for (const sameSpot of spots) sets.joinAll(sameSpot);
+  const builds = groupBy(
+    spots.flatMap((sameSpot) => sameSpot.slice(0, 1)),
+    ({ print }) => print?.build,
+  );
+  const isSplit = [...builds.values()].some((heads) =>
+    heads.some((a) =>
+      heads.some((b) => a.print && b.print && sets.of(a) !== sets.of(b) && conflicts(a.print, b.print)),
+    ),
+  );
+  // One build crashed at two lines, so this signature holds two bugs, and only the line can say which a report is.
+  const classes = isSplit ? [...groupBy(reports, ({ print }) => print?.culprit.line).values()] : [reports];
+  for (const sameBug of classes) sets.joinAll(sameBug);
+}
+
+/** For each issue, those that it must stay apart from. Of several verdicts on one pair, the last stands. */
+function separations(reports: Report[]): Map<number, number[]> {
+  const last = new Map<string, { at: string; pair: [number, number]; apart: boolean }>();
+  for (const { issue, summary } of reports) {
+    for (const { kind, issue: other, at } of summary.links) {
+      const name = `${Math.min(issue, other)}-${Math.max(issue, other)}`;
+      const earlier = last.get(name);
+      const apart = kind === "different-from";
+      if (kind === "duplicate" || (earlier && (earlier.at > at || (earlier.at === at && !apart)))) continue;
+      last.set(name, { at, pair: [issue, other], apart });
+    }
+  }
+  const apartFrom = new Map<number, number[]>();
+  for (const [a, b] of [...last.values()].filter(({ apart }) => apart).map(({ pair }) => pair)) {
+    apartFrom.set(a, [...(apartFrom.get(a) ?? []), b]);
+    apartFrom.set(b, [...(apartFrom.get(b) ?? []), a]);
+  }
+  return apartFrom;
+}
+
+interface ReportSet {
+  reports: Report[];
+  issues: Set<number>;
+  barred: number[];
+}
+
+/** Disjoint sets that refuse a union which would bring two separated issues together. */
+class ReportSets {
+  readonly #sets = new Map<Report, ReportSet>();
+
+  constructor(reports: Report[], apartFrom: Map<number, number[]>) {
+    for (const report of reports) {
+      const barred = [...(apartFrom.get(report.issue) ?? [])];
+      this.#sets.set(report, { reports: [report], issues: new Set([report.issue]), barred });
+    }
+  }
+
+  of(report: Report): ReportSet | undefined {
+    return this.#sets.get(report);
+  }
+
+  /** Returns whether the two are now in one set. */
+  join(a: Report, b: Report): boolean {
+    const [first, second] = [this.of(a), this.of(b)];
+    if (!first || !second || first === second) return first === second;
+    const [large, small] = first.reports.length >= second.reports.length ? [first, second] : [second, first];
+    if (small.barred.some((issue) => large.issues.has(issue))) return false;
+    for (const report of small.reports) {
+      large.reports.push(report);
+      large.issues.add(report.issue);
+      this.#sets.set(report, large);
+    }
+    large.barred.push(...small.barred);
+    return true;
+  }
+
+  /** Puts each report with the earliest one that will have it. */
+  joinAll(reports: Report[]): void {
+    const heads: Report[] = [];
+    for (const report of reports) if (!heads.some((head) => this.join(head, report))) heads.push(report);
+  }
+}

@@ -1,0 +1,131 @@
+import type { LoggedError } from "../../model/facts.ts";
+import { errorKey } from "../../signatures/error-key.ts";
+import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
+import { SIMILAR_STACK, stackSimilarity } from "../../signatures/similarity.ts";
+import { STRONG_TEXT_MATCH } from "../search/ranking.ts";
+import type { IndexView, Terms } from "../search/view.ts";
+import { matchable } from "./connected-reports.ts";
+import { INDEXED_FRAMES, KEYS, type Summary } from "./summary.ts";
+
+/** An earlier issue that may be the same bug, with no proof that it is. */
+export interface Related {
+  number: number;
+  title: string;
+  reason: "same-function" | "similar-stack" | "same-error" | "similar-text";
+  /** Whether it is worth a maintainer's click. */
+  strong: boolean;
+}
+
+export interface RelatedQuery {
+  number: number;
+  print: Fingerprint | null;
+  errors: LoggedError[];
+  terms: Terms;
+  /** Issues already known to be the same bug, or known not to be. */
+  exclude: ReadonlySet<number>;
+}
+
+type Candidate = Omit<Related, "title">;
+
+export const MOST_RELATED = 10;
+const MOST_STACKS_COMPARED = 200;
+/** A frame that is in more stacks than this leads to nothing but the oldest of them. */
+const COMMON_FRAME = 2000;
+const MOST_BY_ERROR = 3;
+/** Below this share of the threshold, a stack is less telling than the issue's text. */
+const FAINT_STACK = 0.5;
+
+/** Earlier issues, best first: the strong matches of every kind, then the weak. */
+export function findRelated(view: IndexView<Summary>, query: RelatedQuery): Related[] {
+  const isEligible = (number: number): boolean => number < query.number && !query.exclude.has(number);
+  const byText = view
+    .rankByText(query.terms, { before: query.number, limit: 3 * MOST_RELATED })
+    .filter(({ number }) => isEligible(number))
+    .map(
+      ({ number, strength }): Candidate => ({ number, reason: "similar-text", strong: strength >= STRONG_TEXT_MATCH }),
+    );
+  const candidates = [
+    ...(query.print ? byStack(view, query.print, isEligible) : []),
+    ...byError(view, query.errors, byText, isEligible),
+    // Two reports with stacks are judged by their stacks: their texts are alike just for being crash reports.
+    ...byText.map((match) => (query.print && hasStack(view, match.number) ? { ...match, strong: false } : match)),
+  ];
+  const related = new Map<number, Related>();
+  for (const candidate of [...candidates.filter(({ strong }) => strong), ...candidates]) {
+    if (related.size === MOST_RELATED) break;
+    const summary = related.has(candidate.number) ? null : matchable(view, candidate.number);
+    if (summary) related.set(candidate.number, { ...candidate, title: summary.title });
+  }
+  return [...related.values()];
+}
+
+/** The issues that a maintainer has said are not this one's bug. */
+export function separatedFrom(view: IndexView<Summary>, issue: number): number[] {
+  const apartFrom = (number: number): number[] =>
+    view.summary(number)?.links.flatMap((link) => (link.kind === "different-from" ? link.issue : [])) ?? [];
+  return [
+    ...apartFrom(issue),
+    ...view.withKey(KEYS.linksTo(issue)).filter((other) => apartFrom(other).includes(issue)),
+  ];
+}
+
+function hasStack(view: IndexView<Summary>, issue: number): boolean {
+  return Boolean(view.summary(issue)?.crashes.length);
+}
+
+function byStack(view: IndexView<Summary>, print: Fingerprint, isEligible: (issue: number) => boolean): Candidate[] {
+  const shares = new Map<string, number>();
+  // The one added keeps a database of two crashes from calling every shared frame commonplace.
+  const crashCount = view.countWithKey(KEYS.crash) + 1;
+  const share = (name: string): number => {
+    const known = shares.get(name) ?? view.countWithKey(KEYS.frame(name)) / crashCount;
+    shares.set(name, known);
+    return known;
+  };
+  const isTelling = (name: string): boolean => share(name) * crashCount <= COMMON_FRAME;
+  const rarestFirst = print.stack
+    .slice(0, INDEXED_FRAMES)
+    .filter(isTelling)
+    .sort((a, b) => share(a) - share(b));
+  const issues = new Set<number>();
+  for (const key of [...print.keys.map(KEYS.signature), ...rarestFirst.map(KEYS.frame)]) {
+    if (issues.size >= MOST_STACKS_COMPARED) break;
+    for (const issue of view.withKey(key))
+      if (issues.size < MOST_STACKS_COMPARED && isEligible(issue)) issues.add(issue);
+  }
+
+  // One issue for each signature, so that three reports of one bug do not fill the list.
+  const best = new Map<string, Candidate & { score: number }>();
+  for (const number of [...issues].sort((a, b) => a - b)) {
+    for (const { print: other } of view.summary(number)?.crashes ?? []) {
+      const sameFunction = other.culprit.function === print.culprit.function;
+      const sameSignature = shareKey(other, print);
+      const spot = sameSignature ? `${other.signature}:${other.culprit.line}` : other.signature;
+      if (best.has(spot)) continue;
+      const similarity = stackSimilarity(print.stack, other.stack, share);
+      if (!sameFunction && similarity < SIMILAR_STACK * FAINT_STACK) continue;
+      best.set(spot, {
+        number,
+        reason: sameFunction ? "same-function" : "similar-stack",
+        strong: sameFunction || similarity >= SIMILAR_STACK,
+        score: similarity + Number(sameFunction) + Number(sameSignature),
+      });
+    }
+  }
+  return [...best.values()].sort((a, b) => b.score - a.score).map(({ score: _score, ...candidate }) => candidate);
+}
+
+/** Of the issues with one of these errors, those that also read alike come first, then the oldest. */
+function byError(
+  view: IndexView<Summary>,
+  errors: LoggedError[],
+  byText: Candidate[],
+  isEligible: (issue: number) => boolean,
+): Candidate[] {
+  const keys = errors.flatMap((error) => errorKey(error) ?? []);
+  const issues = new Set(keys.flatMap((key) => view.withKey(KEYS.error(key))).filter(isEligible));
+  const alike = byText.map(({ number }) => number).filter((number) => issues.has(number));
+  return [...new Set([...alike, ...issues])]
+    .slice(0, MOST_BY_ERROR)
+    .map((number) => ({ number, reason: "same-error", strong: true }));
+}

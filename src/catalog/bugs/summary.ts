@@ -1,0 +1,196 @@
+import { z } from "zod";
+import { ANALYSIS_VERSION } from "../../analysis/version.ts";
+import { type Fix, fixSchema } from "../../fixes/fix.ts";
+import { releaseLine } from "../../fixes/versions.ts";
+import { errorKey } from "../../signatures/error-key.ts";
+import { type Fingerprint, fingerprint, SIGNATURE_VERSION } from "../../signatures/fingerprint.ts";
+import { digest } from "../../text/digest.ts";
+import { type Product, productOfCrash } from "../product.ts";
+import { type Evidence, evidenceOf, toolOf } from "../records/evidence.ts";
+import {
+  duplicateMarkOf,
+  hasOldAnalysis,
+  type IssueHeader,
+  type IssueRecord,
+  isIgnored,
+  type Judged,
+  type Verdict,
+} from "../records/record.ts";
+import type { IndexContent, IndexEntry } from "../search/view.ts";
+
+const SUMMARY_VERSION = 1;
+
+/** It rises with the shape of a summary, the signature algorithm and the analysis. An index made with less is rebuilt. */
+export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERSION;
+
+/** The frames by which similar stacks are found. Deeper ones are mostly shared plumbing. */
+export const INDEXED_FRAMES = 8;
+
+const printSchema = z.object({
+  signature: z.string(),
+  keys: z.array(z.string()),
+  stack: z.array(z.string()),
+  culprit: z.object({ function: z.string(), line: z.number().nullable() }),
+  build: z.string().nullable(),
+}) satisfies z.ZodType<Fingerprint>;
+
+/** What a maintainer said of this issue and another. */
+const linkSchema = z.object({
+  kind: z.enum(["same-as", "different-from", "duplicate"]),
+  issue: z.number(),
+  at: z.string(),
+  own: printSchema.nullable(),
+  theirs: printSchema.nullable(),
+});
+
+/** All that matching needs of an issue, so that it never has to read another issue's record. */
+export const summarySchema = z.object({
+  title: z.string(),
+  createdAt: z.string(),
+  state: z.enum(["open", "reopened", "closed"]),
+  closedAt: z.string().nullable(),
+  ignored: z.boolean(),
+  crashes: z.array(
+    z.object({
+      print: printSchema,
+      /** Whether the issue is about this crash. */
+      subject: z.boolean(),
+      /** When a crash that the issue is not about came up in it. */
+      postedAt: z.string().nullable(),
+      version: z.string().nullable(),
+      product: z.custom<Product>((value) => typeof value === "string").nullable(),
+    }),
+  ),
+  links: z.array(linkSchema),
+  fix: fixSchema.nullable(),
+  fixChecked: z.boolean(),
+  /** From `/triage fixed-in`, each with the crash that it was about. */
+  fixVerdicts: z.array(
+    z.object({ version: z.string(), released: z.boolean(), at: z.string(), own: printSchema.nullable() }),
+  ),
+  /** What the bot's words on an open issue rest on. */
+  basis: z.object({ bugs: z.string(), cites: z.array(z.number()) }).nullable(),
+});
+
+export type Summary = z.infer<typeof summarySchema>;
+export type SummaryLink = z.infer<typeof linkSchema>;
+
+/** The index's keys. */
+export const KEYS = {
+  signature: (key: string): string => `s:${key}`,
+  frame: (name: string): string => `f:${name}`,
+  error: (key: string): string => `e:${digest(key)}`,
+  linksTo: (issue: number): string => `to:${issue}`,
+  cites: (issue: number): string => `cites:${issue}`,
+  crash: "crash",
+  /** Open issues on which the bot has spoken or labelled. */
+  answered: "answered",
+  provisional: "provisional",
+  /** Issues whose fix a new release could change. */
+  awaitsRelease: "awaits-release",
+  /** Crash reports that were closed as completed, with no fix to be found. */
+  unfixed: "unfixed",
+  retry: "retry",
+  /** Issues whose text was analysed by an earlier release. */
+  oldAnalysis: "old-analysis",
+} as const;
+
+export function indexEntryOf(record: IssueRecord): IndexEntry<Summary> {
+  const { number, revision, issue } = record;
+  return { number, revision, content: issue && contentOf(record, issue) };
+}
+
+function contentOf(record: IssueRecord, issue: IssueHeader): IndexContent<Summary> {
+  const evidence = evidenceOf(record);
+  const summary = summaryOf(record, issue, evidence);
+  if (summary.ignored) {
+    return {
+      summary: { ...summary, crashes: [], links: [], basis: null },
+      keys: [],
+      terms: { hashes: [], weights: [] },
+    };
+  }
+  const keys = [...matchingKeys(summary, evidence), ...upkeepKeys(summary, record)];
+  return { summary, keys: [...new Set(keys)], terms: record.terms };
+}
+
+function summaryOf(record: IssueRecord, issue: IssueHeader, evidence: Evidence): Summary {
+  const { basis } = record.bot;
+  return {
+    title: issue.title,
+    createdAt: issue.createdAt,
+    state: issue.state === "open" && issue.stateReason === "reopened" ? "reopened" : issue.state,
+    closedAt: issue.closedAt,
+    ignored: isIgnored(record),
+    crashes: evidence.crashes.flatMap((found) => {
+      const { crash, print, isSubject: subject, source } = found;
+      const product = productOfCrash(crash, toolOf(found)?.name ?? null);
+      const postedAt = subject ? null : source.post.createdAt;
+      return print ? { print, subject, postedAt, version: crash.version, product } : [];
+    }),
+    links: linksOf(record),
+    fix: record.fix,
+    fixChecked: record.fixChecked,
+    fixVerdicts: record.verdicts.flatMap((verdict) =>
+      verdict.kind === "fixed-in"
+        ? [{ version: verdict.version, released: verdict.released, at: orderOf(verdict), own: printOf(verdict.own) }]
+        : [],
+    ),
+    basis: basis && issue.state === "open" ? { bugs: basis.bugs, cites: basis.cites } : null,
+  };
+}
+
+function linksOf(record: IssueRecord): SummaryLink[] {
+  const links = record.verdicts.flatMap((verdict): SummaryLink[] => {
+    if (verdict.kind === "fixed-in" || verdict.kind === "ignore") return [];
+    const { kind, issue } = verdict;
+    return [{ kind, issue, at: orderOf(verdict), own: printOf(verdict.own), theirs: printOf(verdict.theirs) }];
+  });
+  const mark = duplicateMarkOf(record);
+  return mark ? [...links, { kind: "duplicate", ...mark, own: null, theirs: null }] : links;
+}
+
+/** Sorts as text. Times have whole seconds, so the comment's id settles a tie. */
+function orderOf({ at, comment }: Verdict): string {
+  return `${at} ${String(comment).padStart(16, "0")}`;
+}
+
+function printOf(judged: Judged): Fingerprint | null {
+  return judged && fingerprint(judged.crash, judged.tool);
+}
+
+/** Every crash that the issue shows, or that a verdict on it was about. */
+function printsOf(summary: Summary): Fingerprint[] {
+  return [
+    ...summary.crashes.map(({ print }) => print),
+    ...summary.links.flatMap(({ kind, own, theirs }) => (kind === "same-as" ? [own, theirs] : [])),
+    ...summary.fixVerdicts.map(({ own }) => own),
+  ].filter((print) => print !== null);
+}
+
+function matchingKeys(summary: Summary, evidence: Evidence): string[] {
+  return [
+    ...printsOf(summary).flatMap((print) => print.keys.map(KEYS.signature)),
+    ...summary.crashes.flatMap(({ print }) => [KEYS.crash, ...print.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame)]),
+    ...evidence.facts.errors.flatMap((error) => errorKey(error) ?? []).map(KEYS.error),
+    ...summary.links.map((link) => KEYS.linksTo(link.issue)),
+  ];
+}
+
+function upkeepKeys(summary: Summary, record: IssueRecord): string[] {
+  const keys = summary.basis ? [KEYS.answered, ...summary.basis.cites.map(KEYS.cites)] : [];
+  if (summary.basis && record.bot.basis?.provisional) keys.push(KEYS.provisional);
+  if (hasOldAnalysis(record)) keys.push(KEYS.oldAnalysis);
+  if (record.logs.some((log) => log.retryAt)) keys.push(KEYS.retry);
+  const awaitsVerdict = summary.fixVerdicts.some(({ released }) => !released);
+  if (awaitsVerdict || (record.fix && awaitsRelease(record.fix))) keys.push(KEYS.awaitsRelease);
+  const wasCompleted = summary.state === "closed" && (record.issue?.stateReason ?? "completed") === "completed";
+  if (wasCompleted && !record.fix && summary.crashes.length > 0 && !duplicateMarkOf(record)) keys.push(KEYS.unfixed);
+  return keys;
+}
+
+function awaitsRelease({ versions, pullRequests }: Fix): boolean {
+  if (versions.some(({ released, source }) => !released || source === "promise")) return true;
+  // Each backport is a pull request of its own, and ships on a line of its own.
+  return pullRequests.length > new Set(versions.map(({ version }) => releaseLine(version))).size;
+}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Component, Crash, Facts, Frame, LoggedError, Sign, ToolName } from "../../model/facts.ts";
+import { storedObject } from "./stored-object.ts";
+
+const text = z.string().nullable();
+
+/** Any name is taken, since a later release may know more tools and components than this one. */
+export function anyName<Name extends string>(): z.ZodType<Name> {
+  return z.custom<Name>((value) => typeof value === "string");
+}
+
+const frameSchema = storedObject({
+  function: z.string(),
+  file: text,
+  line: z.number().nullable(),
+}) satisfies z.ZodType<Frame>;
+
+export const crashSchema = storedObject({
+  message: z.string(),
+  component: anyName<Component>().nullable(),
+  provider: text,
+  version: text,
+  site: frameSchema.nullable(),
+  culprit: frameSchema.nullable(),
+  frames: z.array(frameSchema),
+  calledFunction: z.string().optional(),
+  line: z.number(),
+}) satisfies z.ZodType<Crash>;
+
+const errorSchema = storedObject({
+  summary: z.string(),
+  detail: text,
+  resource: text,
+  resourceType: text,
+  attribute: text,
+  provider: text,
+  symptom: z.boolean(),
+  line: z.number(),
+}) satisfies z.ZodType<LoggedError>;
+
+/** Checks facts that come back from a store or an export. */
+export const factsSchema = storedObject({
+  tool: storedObject({ name: anyName<ToolName>().nullable(), version: text }).nullable(),
+  providers: z.array(storedObject({ name: z.string(), version: text })),
+  goVersion: text,
+  platform: text,
+  command: text,
+  resourceTypes: z.array(z.string()),
+  crashes: z.array(crashSchema),
+  errors: z.array(errorSchema),
+  signs: z.array(storedObject({ kind: anyName<Sign["kind"]>(), provider: text, line: z.number() })),
+  secrets: z.array(storedObject({ kind: z.string(), line: z.number() })),
+  debugLog: z.boolean(),
+  lineCount: z.number(),
+  trust: storedObject({
+    toolName: z.number(),
+    toolVersion: z.number(),
+    providers: z.record(z.string(), z.number()),
+  }).optional(),
+}) satisfies z.ZodType<Facts>;

@@ -1,0 +1,206 @@
+import { z } from "zod";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../analysis/version.ts";
+import { fixSchema } from "../../fixes/fix.ts";
+import type { ToolName } from "../../model/facts.ts";
+import { termsSchema } from "../search/terms.ts";
+import { anyName, crashSchema, factsSchema } from "./facts-schema.ts";
+import { storedObject } from "./stored-object.ts";
+
+/** Raise this, and migrate in `stored-json.ts`, whenever what an earlier release wrote would no longer parse. */
+export const FORMAT = 1;
+
+const issueNumber = z.number().int().positive();
+const commentId = z.number().int();
+const time = z.string();
+/** The version of the analysis that made the facts beside it. */
+const analysis = z.number().default(FIRST_ANALYSIS_VERSION);
+
+const headerSchema = storedObject({
+  title: z.string(),
+  author: z.string(),
+  createdAt: time,
+  updatedAt: time,
+  state: z.enum(["open", "closed"]),
+  stateReason: z.string().nullable(),
+  closedAt: time.nullable(),
+  commentCount: z.number(),
+  duplicateOf: issueNumber.nullable(),
+});
+
+/** The issue's body, or a comment that brings evidence. */
+const postSchema = storedObject({
+  /** Null for the body. */
+  comment: commentId.nullable(),
+  author: z.string(),
+  createdAt: time,
+  /** Whether its crashes stand in a quote. */
+  isQuoting: z.boolean(),
+  /** Of the text, to tell whether it must be read again. */
+  digest: z.string(),
+  facts: factsSchema,
+  analysis,
+  /** Digests of the maintainers' patterns that the text matched. */
+  patterns: z.array(z.string()),
+  /** Keys into the record's `logs`. */
+  links: z.array(z.string()),
+  /** Links past the limit, which are counted and not kept. */
+  moreLinks: z.number(),
+});
+
+/** What one link gave. */
+const logSchema = storedObject({
+  key: z.string(),
+  url: z.string(),
+  name: z.string(),
+  files: z.array(storedObject({ name: z.string(), facts: factsSchema })),
+  analysis,
+  /** Files that were read, showed nothing, and are not listed. */
+  moreFiles: z.number(),
+  patterns: z.array(z.string()),
+  unread: z.array(storedObject({ source: z.string(), reason: z.string() })),
+  /** Zero for a link that has not been followed. */
+  attempts: z.number(),
+  /** When it was last fetched or tried, if that is known. */
+  fetchedAt: time.nullable().default(null),
+  /** When to fetch it next, after a passing failure or when the download was put off. */
+  retryAt: time.nullable(),
+});
+
+/** A comment that reads as "duplicate of #N", or takes that back. */
+const markSchema = storedObject({
+  comment: commentId,
+  at: time,
+  issue: issueNumber.nullable(),
+  byMaintainer: z.boolean(),
+});
+
+/** The crash as it was when a maintainer judged it, so that the verdict outlives an edit. */
+const judgedSchema = storedObject({ crash: crashSchema, tool: anyName<ToolName>().nullable() }).nullable();
+const given = { comment: commentId, by: z.string(), at: time };
+
+const verdictSchema = z.discriminatedUnion("kind", [
+  storedObject({
+    ...given,
+    kind: z.enum(["same-as", "different-from"]),
+    issue: issueNumber,
+    own: judgedSchema,
+    theirs: judgedSchema,
+  }),
+  storedObject({
+    ...given,
+    kind: z.literal("fixed-in"),
+    version: z.string(),
+    released: z.boolean(),
+    own: judgedSchema,
+  }),
+  storedObject({ ...given, kind: z.literal("ignore") }),
+]);
+
+/** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
+const basisSchema = storedObject({
+  /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
+  bugs: z.string(),
+  cites: z.array(issueNumber),
+  /** Digests of the evidence that was shown. */
+  evidence: z.array(z.string()),
+  /** Whether history was still being imported. */
+  provisional: z.boolean(),
+});
+
+const botSchema = storedObject({
+  /** The issue is newer than the installation, so the bot may speak unasked. */
+  invited: z.boolean(),
+  /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
+  asked: z.boolean(),
+  /** What an accepted command is still owed. */
+  owesFetch: z.boolean(),
+  owesAnswer: z.boolean(),
+  comment: commentId.nullable(),
+  labels: z.array(z.string()),
+  basis: basisSchema.nullable(),
+  /** The latest comments whose commands were accepted. */
+  handled: z.array(commentId),
+  /** When the author's `/triage`, or an edit, caused downloads. */
+  spent: z.array(time),
+  /**
+   * Set when old text is analysed again on an issue where the bot has said nothing. What that finds is no news, so the
+   * bot stays silent until somebody adds evidence after this time.
+   */
+  quietSince: time.nullable().default(null),
+});
+
+export const recordSchema = storedObject({
+  format: z.literal(FORMAT),
+  number: issueNumber,
+  revision: z.number().int(),
+  /** Null until the issue is first read, and again once it is deleted or transferred. */
+  issue: headerSchema.nullable(),
+  /** When the whole thread was last read to any effect. */
+  readAt: time.nullable(),
+  terms: termsSchema,
+  posts: z.array(postSchema),
+  logs: z.array(logSchema),
+  marks: z.array(markSchema),
+  fix: fixSchema.nullable(),
+  /** Whether `fix` was looked up since the issue last changed. */
+  fixChecked: z.boolean(),
+  verdicts: z.array(verdictSchema),
+  bot: botSchema,
+});
+
+export type IssueRecord = z.infer<typeof recordSchema>;
+export type IssueHeader = z.infer<typeof headerSchema>;
+export type Post = z.infer<typeof postSchema>;
+export type LinkedLog = z.infer<typeof logSchema>;
+export type Mark = z.infer<typeof markSchema>;
+export type Judged = z.infer<typeof judgedSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;
+export type BotState = z.infer<typeof botSchema>;
+
+export function blankRecord(number: number): IssueRecord {
+  return {
+    format: FORMAT,
+    number,
+    revision: 0,
+    issue: null,
+    readAt: null,
+    terms: { hashes: [], weights: [] },
+    posts: [],
+    logs: [],
+    marks: [],
+    fix: null,
+    fixChecked: false,
+    verdicts: [],
+    bot: {
+      invited: false,
+      asked: false,
+      owesFetch: false,
+      owesAnswer: false,
+      comment: null,
+      labels: [],
+      basis: null,
+      handled: [],
+      spent: [],
+      quietSince: null,
+    },
+  };
+}
+
+/** Whether any pasted text in the record was analysed by an earlier release. */
+export function hasOldAnalysis({ posts }: IssueRecord): boolean {
+  return posts.some((post) => post.analysis < ANALYSIS_VERSION);
+}
+
+export function isIgnored(record: IssueRecord): boolean {
+  return record.verdicts.some((verdict) => verdict.kind === "ignore");
+}
+
+/** The issue that maintainers last said this one duplicates, outside of slash commands. Reopening takes that back. */
+export function duplicateMarkOf({ issue, marks, number }: IssueRecord): { issue: number; at: string } | null {
+  if (!issue || (issue.state === "open" && issue.stateReason === "reopened")) return null;
+  const closedAs = issue.duplicateOf ? [{ issue: issue.duplicateOf, at: issue.closedAt ?? issue.updatedAt }] : [];
+  const last = [...marks.filter((mark) => mark.byMaintainer), ...closedAs]
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .at(-1);
+  return last?.issue && last.issue !== number ? { issue: last.issue, at: last.at } : null;
+}

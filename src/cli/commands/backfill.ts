@@ -1,0 +1,83 @@
+import type { Database } from "../../catalog/database.ts";
+import { type Environment, readHost } from "../../config/host.ts";
+import { Backfill, type Checkpoint } from "../../history/backfill.ts";
+import { importThreads } from "../../history/import-threads.ts";
+import { count } from "../../text/markdown.ts";
+import { fullName } from "../../tracker/names.ts";
+import type { RepositoryName } from "../../tracker/tracker.ts";
+import { connect, openDatabase, repositoryArgument, type StoreOption } from "../context.ts";
+import { countLines, threadsIn } from "../issue-file.ts";
+import { Progress } from "../output/progress.ts";
+import { note, print } from "../output/terminal.ts";
+
+export interface BackfillOptions extends StoreOption {
+  from?: string;
+  follow?: boolean;
+  full?: boolean;
+}
+
+interface Run {
+  full: boolean;
+  env: Environment;
+  progress: Progress;
+}
+
+export async function runBackfill(name: string, options: BackfillOptions, env: Environment): Promise<void> {
+  const repository = repositoryArgument(name);
+  const database = await openDatabase(options, "write");
+  const progress = new Progress();
+  const { follow = false, full = false } = options;
+  try {
+    const summary = options.from
+      ? await fromFile(database, repository, options.from, { follow, full, env, progress })
+      : await fromGitHub(database, repository, { full, env, progress });
+    progress.stop();
+    await print(`${summary} The database is in ${database.store.location}.`);
+  } finally {
+    progress.stop();
+  }
+}
+
+async function fromFile(
+  database: Database,
+  repository: RepositoryName,
+  path: string,
+  { follow, full, env, progress }: Run & { follow: boolean },
+): Promise<string> {
+  const expected = await countLines(path);
+  const { issues, crashes, duplicates, fixes } = await importThreads(threadsIn(path), {
+    catalog: database.catalog(await database.enrol({ ...repository, id: null })),
+    repository,
+    follow,
+    full,
+    host: readHost(env),
+    now: Date.now,
+    onProgress: (counts) => progress.show("Issues", counts.issues, expected),
+  });
+  const found = `${crashes} with a crash, ${duplicates} marked as duplicates, ${fixes} with a known fix`;
+  return `Read ${count(issues, "issue")} of ${fullName(repository)}: ${found}.`;
+}
+
+async function fromGitHub(database: Database, name: RepositoryName, { full, env, progress }: Run): Promise<string> {
+  if (!env.GITHUB_TOKEN) note("Without GITHUB_TOKEN, GitHub allows 60 requests an hour, so this may wait a lot.");
+  const tracker = await progress.patiently(() => connect(name, env));
+  const enrolment = await database.enrol(tracker.repository);
+  const backfill = new Backfill(database, enrolment, { tracker, host: readHost(env), now: Date.now });
+  let place = await backfill.begin({ full });
+  const issueCount =
+    place.phase === "issues" && !place.since ? await progress.patiently(() => tracker.estimateIssueCount()) : null;
+  while (place.phase !== "done") {
+    showPlace(progress, place, issueCount);
+    place = await progress.patiently(() => backfill.step());
+  }
+  await database.catalog(enrolment).index.fold();
+  const read = `${count(place.issues, "issue")} and ${count(place.comments, "comment")} of ${fullName(tracker.repository)}`;
+  return `Read ${read}${place.since ? ` changed since ${place.since}` : ""}, and looked for the fixes of ${count(place.fixes, "issue")}.`;
+}
+
+function showPlace(progress: Progress, place: Checkpoint, issueCount: number | null): void {
+  if (place.phase === "issues") progress.show("Issues", place.issues, issueCount);
+  else if (place.phase === "comments")
+    progress.show("Comments", place.comments, place.since ? null : place.commentsExpected);
+  else if (place.fixesLeft > 0) progress.show("Fixes", place.fixes, place.fixes + place.fixesLeft);
+}

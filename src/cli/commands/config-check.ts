@@ -1,0 +1,25 @@
+import { readFile } from "node:fs/promises";
+import { SETTINGS_PATH } from "../../config/settings.ts";
+import { parseSettings } from "../../config/settings-file.ts";
+
+/** Checks a settings file, prints each problem as `FILE:LINE: message`, and returns the exit status. */
+export async function runConfigCheck(file: string | undefined): Promise<number> {
+  const path = file ?? SETTINGS_PATH;
+  let text: string;
+  try {
+    text = await readFile(path, "utf8");
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    process.stderr.write(`${path}: ${code === "ENOENT" ? "There is no such file." : message}\n`);
+    return 1;
+  }
+  const parsed = parseSettings(text);
+  if (parsed.ok) {
+    process.stdout.write(`${path} is valid.\n`);
+    return 0;
+  }
+  for (const { line, message } of parsed.problems) {
+    process.stdout.write(`${path}${line === null ? "" : `:${line}`}: ${message}\n`);
+  }
+  return 1;
+}

@@ -1,0 +1,153 @@
+import { writeFile } from "node:fs/promises";
+import { KEYS } from "../../catalog/bugs/summary.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Enrolment } from "../../catalog/database.ts";
+import { evidenceOf } from "../../catalog/records/evidence.ts";
+import { duplicateMarkOf, type IssueRecord, type Verdict } from "../../catalog/records/record.ts";
+import { type Environment, readHost } from "../../config/host.ts";
+import { UsageError } from "../../config/usage-error.ts";
+import { renderHtml } from "../../report/html.ts";
+import { renderMarkdown } from "../../report/markdown.ts";
+import { buildOverview, type Overview, type OverviewBug } from "../../report/overview.ts";
+import { count } from "../../text/markdown.ts";
+import { fullName, parseIssueReference } from "../../tracker/names.ts";
+import { findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
+import { print, printable, table } from "../output/terminal.ts";
+
+type JsonOption = StoreOption & { json?: boolean };
+type Found = { enrolment: Enrolment; catalog: Catalog };
+
+// #42
+const ISSUE_NUMBER = /^#?\d{1,7}$/;
+
+async function open(name: string, options: StoreOption): Promise<Found> {
+  return findRepository(await openDatabase(options, "read"), name);
+}
+
+function overviewOf({ enrolment, catalog }: Found, env: Environment): Promise<Overview> {
+  return buildOverview(catalog, {
+    repository: enrolment,
+    webUrl: readHost(env).webUrl,
+    now: Date.now(),
+    onDamage: reportDamage,
+  });
+}
+
+export async function runReport(
+  name: string,
+  options: StoreOption & { markdown?: boolean; output: string },
+  env: Environment,
+): Promise<void> {
+  const overview = await overviewOf(await open(name, options), env);
+  if (options.markdown) return print(renderMarkdown(overview).trimEnd());
+  if (options.output === "-") return print(renderHtml(overview));
+  await writeFile(options.output, renderHtml(overview));
+  await print(
+    `Wrote ${options.output}: ${count(overview.bugs.length, "bug")}, and ${count(overview.closable.length, "open issue")} that could be closed.`,
+  );
+}
+
+export async function runList(name: string | undefined, options: JsonOption, env: Environment): Promise<void> {
+  if (!name) return listRepositories(options);
+  const { bugs } = await overviewOf(await open(name, options), env);
+  const rows = bugs.map((bug) => [
+    bug.signature,
+    `${bug.issues.length}`,
+    `#${bug.canonical}`,
+    statusOf(bug),
+    bug.culprit,
+    bug.message.slice(0, 80),
+  ]);
+  await printList(
+    bugs,
+    options,
+    [["Signature", "Reports", "Issue", "Status", "Culprit", "Message"], ...rows],
+    "No crash is on record.",
+  );
+}
+
+async function listRepositories(options: JsonOption): Promise<void> {
+  const database = await openDatabase(options, "read");
+  const repositories = [];
+  for (const enrolment of await database.enrolments()) {
+    const view = await database.catalog(enrolment).index.view();
+    repositories.push({ repository: fullName(enrolment), issues: view.size, withCrash: view.countWithKey(KEYS.crash) });
+  }
+  const rows = repositories.map(({ repository, issues, withCrash }) => [repository, `${issues}`, `${withCrash}`]);
+  const empty = `The store ${database.store.location} is empty: run \`inquest backfill OWNER/NAME\`.`;
+  await printList(repositories, options, [["Repository", "Issues", "With a crash"], ...rows], empty);
+}
+
+async function printList(items: object[], { json }: JsonOption, rows: string[][], whenEmpty: string): Promise<void> {
+  if (json) for (const item of items) await print(JSON.stringify(item));
+  else await print(items.length > 0 ? table(rows) : whenEmpty);
+}
+
+export async function runShow(
+  name: string,
+  what: string | undefined,
+  options: JsonOption,
+  env: Environment,
+): Promise<void> {
+  const reference = parseIssueReference(name);
+  const subject = what ?? (reference && `#${reference.number}`);
+  if (!subject)
+    throw new UsageError(
+      "Say what to show: `inquest db show OWNER/NAME SIGNATURE`, or `inquest db show OWNER/NAME#N`.",
+    );
+  const found = await open(reference ? fullName(reference.repository) : name, options);
+  const repository = fullName(found.enrolment);
+  if (ISSUE_NUMBER.test(subject)) {
+    const { record } = await found.catalog.records.load(Number(subject.replace("#", "")));
+    if (!record.issue)
+      throw new Error(`${repository}#${record.number} is not on record: run \`inquest backfill ${repository}\`.`);
+    return print(options.json ? JSON.stringify(record) : describeIssue(record));
+  }
+  const bugs = (await overviewOf(found, env)).bugs.filter(({ signatures }) =>
+    signatures.includes(subject.toLowerCase()),
+  );
+  if (bugs.length === 0) throw new Error(`No bug has the signature ${subject}: see \`inquest db list ${repository}\`.`);
+  await print(options.json ? bugs.map((bug) => JSON.stringify(bug)).join("\n") : bugs.map(describeBug).join("\n\n"));
+}
+
+function statusOf({ status, fixedIn }: OverviewBug): string {
+  return fixedIn ? `${status} (${fixedIn})` : status;
+}
+
+function describeBug(bug: OverviewBug): string {
+  const facts = table([
+    ["Signature", bug.signatures.join(", ")],
+    ["Message", bug.message],
+    ["Culprit", bug.culpritPath],
+    ["Issue", `#${bug.canonical}`],
+    ["Status", statusOf(bug)],
+    ["Versions", bug.versions.join(", ") || "unknown"],
+  ]);
+  const reports = table(
+    bug.issues.map(({ number, state, version, title }) => [`#${number}`, state, version ?? "", title]),
+  );
+  return [facts, bug.stack.map(printable).join("\n"), reports].join("\n\n");
+}
+
+function describeIssue(record: IssueRecord): string {
+  const mark = duplicateMarkOf(record);
+  return table([
+    [`#${record.number}`, `${record.issue?.title} (${record.issue?.state})`],
+    ...evidenceOf(record).crashes.map(({ print: stack, crash, source }) => [
+      "Crash",
+      `${stack?.signature ?? "no stack"}  ${crash.message}  (by ${source.post.author})`,
+    ]),
+    ...record.logs.map(({ url, files, unread }) => [
+      "Log",
+      [`${url}: ${count(files.length, "file")}`, ...unread.map(({ reason }) => reason)].join("; "),
+    ]),
+    ...(mark ? [["Marked", `as a duplicate of #${mark.issue}`]] : []),
+    ...(record.fix?.versions ?? []).map(({ version, source }) => ["Fix", `${version}, by ${source}`]),
+    ...record.verdicts.map((verdict) => ["Verdict", `${verdictText(verdict)}, by ${verdict.by} at ${verdict.at}`]),
+  ]);
+}
+
+function verdictText(verdict: Verdict): string {
+  if (verdict.kind === "ignore") return verdict.kind;
+  return `${verdict.kind} ${verdict.kind === "fixed-in" ? verdict.version : `#${verdict.issue}`}`;
+}

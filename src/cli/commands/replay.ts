@@ -1,0 +1,119 @@
+import { readFile } from "node:fs/promises";
+import { type Environment, readHost } from "../../config/host.ts";
+import { DEFAULT_SETTINGS, SETTINGS_PATH, type Settings } from "../../config/settings.ts";
+import { loadSettings, type ParsedSettings, parseSettings } from "../../config/settings-file.ts";
+import { UsageError } from "../../config/usage-error.ts";
+import { downloadThreads } from "../../history/download.ts";
+import { Replay, type Replayed } from "../../history/replay.ts";
+import { type ReplaySummary, summarizeReplay } from "../../history/replay-summary.ts";
+import { count } from "../../text/markdown.ts";
+import { parseRepositoryName } from "../../tracker/names.ts";
+import type { RepositoryName, Thread } from "../../tracker/tracker.ts";
+import { connect, repositoryArgument } from "../context.ts";
+import { threadsIn } from "../issue-file.ts";
+import { Progress } from "../output/progress.ts";
+import { print, table } from "../output/terminal.ts";
+
+export interface ReplayOptions {
+  repo?: string;
+  json?: boolean;
+  follow?: boolean;
+  config?: string;
+}
+
+interface Past {
+  repository: RepositoryName;
+  threads: Thread[];
+  settings: Settings;
+}
+
+// issues.jsonl.gz, which would also pass for OWNER/NAME after a folder's name
+const ISSUE_FILE = /\.(?:jsonl?|ndjson|gz)$/i;
+
+export async function runReplay(source: string | undefined, options: ReplayOptions, env: Environment): Promise<void> {
+  const progress = new Progress();
+  try {
+    const { threads, ...past } = await readPast(source, options, env, progress);
+    const replay = new Replay({ ...past, follow: options.follow ?? false, host: readHost(env), now: Date.now });
+    const results: Replayed[] = [];
+    for await (const result of replay.run(threads)) {
+      if (options.json) await print(JSON.stringify(result));
+      else progress.show("Replay", results.push(result), threads.length);
+    }
+    progress.stop();
+    if (!options.json) await print(formatSummary(summarizeReplay(results, replay.marks)));
+  } finally {
+    progress.stop();
+  }
+}
+
+async function readPast(
+  source: string | undefined,
+  options: ReplayOptions,
+  env: Environment,
+  progress: Progress,
+): Promise<Past> {
+  const chosen = options.config ? valid(parseSettings(await readFile(options.config, "utf8")), options.config) : null;
+  if (source && options.repo) {
+    const repository = repositoryArgument(options.repo);
+    // One issue may be in a file twice, as when two exports overlap. The later line is the newer.
+    const threads = new Map<number, Thread>();
+    for await (const thread of threadsIn(source)) threads.set(thread.issue.number, thread);
+    return { repository, threads: [...threads.values()], settings: chosen ?? DEFAULT_SETTINGS };
+  }
+  const name = source ?? options.repo;
+  if (!name || (source && (ISSUE_FILE.test(source) || !parseRepositoryName(source)))) {
+    throw new UsageError(
+      "Name the repository: `inquest replay OWNER/NAME`, or `inquest replay FILE --repo OWNER/NAME`.",
+    );
+  }
+  const tracker = await progress.patiently(() => connect(repositoryArgument(name), env));
+  const settings = chosen ?? valid(await progress.patiently(() => loadSettings(tracker)), SETTINGS_PATH);
+  const threads = await downloadThreads(tracker, progress.patiently, (phase, done, expected) =>
+    progress.show(phase === "issues" ? "Issues" : "Comments", done, expected),
+  );
+  progress.stop();
+  return { repository: tracker.repository, threads, settings };
+}
+
+function valid(parsed: ParsedSettings, file: string): Settings {
+  if (parsed.ok) return parsed.settings;
+  throw new Error(`${file} is not valid: run \`inquest config check\` on it, or name another file with --config.`);
+}
+
+function formatSummary({
+  issues,
+  comments,
+  months,
+  labels,
+  marks,
+  agreed,
+  unmarked,
+  contradictions,
+}: ReplaySummary): string {
+  if (issues === 0) return "There are no issues to replay.";
+  const [first = "", last = first] = [[...months.keys()].at(0), [...months.keys()].at(-1)];
+  const monthNumber = (month: string): number => Number(month.slice(0, 4)) * 12 + Number(month.slice(5));
+  const perMonth = comments / (monthNumber(last) - monthNumber(first) + 1);
+  const share = ((100 * comments) / issues).toFixed(1);
+  const matches = agreed + unmarked + contradictions.length;
+  return [
+    `The bot would have commented on ${comments} of ${count(issues, "issue")} (${share}%), ${perMonth.toFixed(1)} a month.`,
+    table([
+      ["Month", "Issues", "Comments"],
+      ...[...months].map(([month, sums]) => [month, `${sums.issues}`, `${sums.comments}`]),
+    ]),
+    labels.length > 0
+      ? table([["Label", "Issues"], ...labels.map(([name, times]) => [name, `${times}`])])
+      : "No labels.",
+    [
+      `Matches: ${matches}. Maintainers' duplicate marks: ${marks}.`,
+      `  ${agreed} agree with a mark`,
+      `  ${contradictions.length} contradict a mark`,
+      ...contradictions.map(
+        ({ issue, known, marked }) => `    #${issue}: the bot says #${known}, maintainers said #${marked}`,
+      ),
+      `  ${unmarked} are on issues with no mark`,
+    ].join("\n"),
+  ].join("\n\n");
+}

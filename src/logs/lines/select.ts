@@ -1,0 +1,149 @@
+import type { NeedleFinder } from "../needles.ts";
+
+/** Says which raw lines deserve a close look. */
+export interface Triggers {
+  /** A global pattern for the head of a text, where prose and form fields can be. */
+  head: RegExp;
+  /** For the rest, which can be hundreds of megabytes. */
+  body: NeedleFinder;
+  /** A sticky pattern. Where it matches at a needle, the match is all that the line can tell, and repeats are skipped. */
+  mention: RegExp;
+  /** Whether a line makes sense only with those before it, which are then handed over first. */
+  needsLinesBefore(line: string): boolean;
+}
+
+export interface LineConsumer {
+  /** Whether the next line is wanted, whatever it holds. */
+  readonly isAttentive: boolean;
+  read(raw: string, number: number): void;
+}
+
+/** Gives the offset of the next trigger at or after a position. */
+type NextHit = (position: number) => number | undefined;
+
+export const MOST_LINES_BEFORE = 24;
+const MOST_REMEMBERED = 5000;
+
+/** Hands a consumer the lines that can matter, in order and once each, and only counts the rest. */
+export class LineSelector {
+  /** How many lines have gone by. */
+  count = 0;
+  readonly #triggers: Triggers;
+  readonly #headLines: number;
+  readonly #consumer: LineConsumer;
+  readonly #seen = new Map<string, string>();
+  /** A plugin writes long stretches of lines, so the next mention is most likely the last one again. */
+  #lastRepeat = "";
+  /** The lines just before the current one that were skipped. */
+  #skipped = "";
+
+  constructor(triggers: Triggers, headLines: number, consumer: LineConsumer) {
+    this.#headLines = headLines;
+    this.#triggers = triggers;
+    this.#consumer = consumer;
+  }
+
+  get isInHead(): boolean {
+    return this.count <= this.#headLines;
+  }
+
+  /** Takes the next run of whole lines. */
+  push(text: string): void {
+    let headEnd = 0;
+    for (let line = this.count; line < this.#headLines && headEnd < text.length; line++) {
+      headEnd = endOfLine(text, headEnd) + 1;
+    }
+    const [head, body] = [text.slice(0, headEnd), text.slice(headEnd)];
+    if (head !== "") this.#select(head, this.#headHits(head));
+    if (body !== "") this.#select(body, this.#bodyHits(body));
+  }
+
+  #headHits(text: string): NextHit {
+    const { head } = this.#triggers;
+    return (position) => {
+      head.lastIndex = position;
+      return head.exec(text)?.index;
+    };
+  }
+
+  #bodyHits(text: string): NextHit {
+    const hits = this.#triggers.body.find(text);
+    let index = 0;
+    return (position) => {
+      let hit = hits[index];
+      while (hit !== undefined && (hit < position || this.#isRepeat(text, hit))) hit = hits[++index];
+      return hit;
+    };
+  }
+
+  #isRepeat(text: string, offset: number): boolean {
+    if (this.#lastRepeat !== "" && text.startsWith(this.#lastRepeat, offset)) return true;
+    const { mention } = this.#triggers;
+    mention.lastIndex = offset;
+    if (!mention.test(text)) return false;
+    const match = text.slice(offset, mention.lastIndex);
+    const repeat = this.#seen.get(match);
+    this.#lastRepeat = repeat ?? "";
+    if (repeat !== undefined) return true;
+    // The copy lets go of the run that the match is a slice of.
+    const copy = Buffer.from(match).toString();
+    if (this.#seen.size < MOST_REMEMBERED) this.#seen.set(copy, copy);
+    return false;
+  }
+
+  #select(text: string, nextHit: NextHit): void {
+    let position = 0;
+    while (position < text.length) {
+      if (!this.#consumer.isAttentive) {
+        const hit = nextHit(position);
+        const start = hit === undefined ? text.length : text.lastIndexOf("\n", hit) + 1;
+        this.#skip(text, position, start);
+        if (hit === undefined) return;
+        position = start;
+        if (this.#triggers.needsLinesBefore(text.slice(start, endOfLine(text, start)))) this.#readSkipped();
+        this.#skipped = "";
+      }
+      const end = endOfLine(text, position);
+      this.#consumer.read(text.slice(position, end), ++this.count);
+      position = end + 1;
+    }
+  }
+
+  #skip(text: string, start: number, end: number): void {
+    const before = this.count;
+    for (let position = start; position < end; position = endOfLine(text, position) + 1) this.count++;
+    const stretch = text.slice(start, end);
+    this.#skipped = this.count - before >= MOST_LINES_BEFORE ? stretch : lastLines(this.#skipped) + stretch;
+  }
+
+  #readSkipped(): void {
+    const lines = lastLines(this.#skipped).split("\n").slice(0, -1);
+    for (const [index, line] of lines.entries()) this.#consumer.read(line, this.count - lines.length + index + 1);
+  }
+}
+
+function endOfLine(text: string, position: number): number {
+  const end = text.indexOf("\n", position);
+  return end === -1 ? text.length : end;
+}
+
+function lastLines(text: string): string {
+  let start = text.length - 1;
+  for (let line = 0; line < MOST_LINES_BEFORE && start > 0; line++) start = text.lastIndexOf("\n", start - 1);
+  return start > 0 ? text.slice(start + 1) : text;
+}
+
+/** Gives the line number of an offset in a run. Offsets that rise cost one pass over the run in all. */
+export function lineNumbering(text: string, firstLine: number): (offset: number) => number {
+  let position = 0;
+  let line = firstLine;
+  return (offset) => {
+    if (offset < position) [position, line] = [0, firstLine];
+    for (let end = endOfLine(text, position); end < offset; end = endOfLine(text, position)) {
+      if (end === text.length) break;
+      position = end + 1;
+      line++;
+    }
+    return line;
+  };
+}

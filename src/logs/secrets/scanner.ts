@@ -1,0 +1,142 @@
+import { findAssignedSecrets } from "./assignments.ts";
+import { candidateLines } from "./candidates.ts";
+import { hideHomes } from "./home-directories.ts";
+import { findPrivateKeys, LONGEST_KEY, type PrivateKey } from "./private-keys.ts";
+import type { SecretSpan } from "./span.ts";
+import { findTokens } from "./tokens.ts";
+
+const REDACTED = "[redacted]";
+const MOST_FOUND = 50;
+const MOST_VALUES = 500;
+const SHORTEST_VALUE = 6;
+
+// Sample: postgres
+const PLAIN_WORD = /^(?:[A-Za-z]{1,15}|\d{1,8})$/;
+// Sample: the `-` of terraform-provider-postgres
+const PART_OF_NAME = /[\w/-]/;
+
+/** Notes the secrets in a log as it streams past, so that they can be named by kind and kept out of what is quoted. */
+export class SecretScanner {
+  /** Where each distinct secret first appears. */
+  readonly found: { kind: string; line: number }[] = [];
+  readonly #values = new Set<string>();
+  /** The start of a private key whose end was not in the last text. */
+  #openKey: { text: string; line: number } | null = null;
+
+  /** Takes the next run of whole raw lines. `lineAt` gives the line number of an offset in it. */
+  scan(text: string, lineAt: (offset: number) => number): void {
+    this.#continueKey(text);
+    let lastStart = -1;
+    for (const secret of findInCandidateLines(text)) {
+      // Past both caps nothing more can be noted, and `lineAt` may be costly.
+      if (this.found.length >= MOST_FOUND && this.#values.size >= MOST_VALUES) return;
+      if ("body" in secret) this.#noteKey(text, secret, lineAt(secret.start));
+      else if (this.#remember(text, secret) && secret.start > lastStart)
+        this.#report(secret.kind, lineAt(secret.start));
+      lastStart = secret.start;
+    }
+  }
+
+  /** Like `redact`, and also hides the values that `scan` has seen, wherever they turn up. */
+  redact(text: string): string {
+    return hide(
+      text,
+      [...this.#values].flatMap((value) => occurrencesOf(value, text)),
+    );
+  }
+
+  #continueKey(next: string): void {
+    if (!this.#openKey) return;
+    const { text: head, line } = this.#openKey;
+    const text = `${head}\n${next.slice(0, LONGEST_KEY)}`;
+    const [key] = findPrivateKeys(text);
+    if (key) this.#noteKey(text, key, line);
+  }
+
+  #noteKey(text: string, key: PrivateKey, line: number): void {
+    const fresh = key.body.filter((span) => this.#remember(text, span));
+    if (fresh.length > 0) this.#report("private-key", line);
+    const mayGoOn = key.end === null && text.length - key.start < LONGEST_KEY;
+    this.#openKey = mayGoOn ? { text: text.slice(key.start), line } : null;
+  }
+
+  /** Returns whether the value is new. */
+  #remember(text: string, { start, end }: SecretSpan): boolean {
+    const value = text.slice(start, end);
+    if (this.#values.has(value)) return false;
+    if (this.#values.size >= MOST_VALUES) return true;
+    // A slice would keep the whole run of lines in memory, so the value is copied.
+    const copy = Buffer.from(value).toString();
+    this.#values.add(copy).add(unescaped(copy));
+    return true;
+  }
+
+  #report(kind: string, line: number): void {
+    if (this.found.length >= MOST_FOUND) return;
+    if (!this.found.some((secret) => secret.kind === kind && secret.line === line)) this.found.push({ kind, line });
+  }
+}
+
+/** Replaces the secrets that a text shows by itself with `[redacted]`, and home directories with `~`. */
+export function redact(text: string): string {
+  return hide(text, []);
+}
+
+type Range = Pick<SecretSpan, "start" | "end">;
+
+/** Tokens come first: of two findings of one value, the more exact kind is reported. */
+function findValues(text: string): SecretSpan[] {
+  return [...findTokens(text), ...findAssignedSecrets(text)];
+}
+
+function findInCandidateLines(text: string): (SecretSpan | PrivateKey)[] {
+  const spans: SecretSpan[] = [];
+  let mentionsKey = false;
+  for (const [start, end] of candidateLines(text)) {
+    const line = text.slice(start, end);
+    mentionsKey ||= line.includes("PRIVATE KEY");
+    for (const span of findValues(line))
+      spans.push({ kind: span.kind, start: start + span.start, end: start + span.end });
+  }
+  return [...spans, ...(mentionsKey ? findPrivateKeys(text) : [])].sort(byStart);
+}
+
+function byStart(a: { start: number }, b: { start: number }): number {
+  return a.start - b.start;
+}
+
+/** A value as the program saw it, and would print it, if the log has it inside JSON or a URL. */
+function unescaped(value: string): string {
+  try {
+    return value.includes("\\") ? JSON.parse(`"${value}"`) : decodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+function occurrencesOf(value: string, text: string): Range[] {
+  const ranges: Range[] = [];
+  if (value.length < SHORTEST_VALUE) return ranges;
+  for (let start = text.indexOf(value); start !== -1; start = text.indexOf(value, start + value.length)) {
+    const end = start + value.length;
+    // A password such as "postgres" must not eat into the names in a stack.
+    const isInName = PLAIN_WORD.test(value) && PART_OF_NAME.test(text.charAt(start - 1) + text.charAt(end));
+    if (!isInName) ranges.push({ start, end });
+  }
+  return ranges;
+}
+
+function rangesOf({ start, end, body }: PrivateKey): Range[] {
+  return end === null || body.length === 0 ? body : [{ start, end }];
+}
+
+function hide(text: string, known: Range[]): string {
+  const ranges = [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(rangesOf)];
+  let result = "";
+  let done = 0;
+  for (const { start, end } of ranges.sort(byStart)) {
+    if (start >= done) result += text.slice(done, start) + REDACTED;
+    done = Math.max(done, end);
+  }
+  return hideHomes(result + text.slice(done));
+}

@@ -1,0 +1,62 @@
+import type { ProbotOctokit } from "probot";
+import { z } from "zod";
+import type { Installations, Repository, Tracker, TrackerWriter } from "../tracker.ts";
+import { type Answer, GitHubClient } from "./client.ts";
+import { isGone, nullIf, uninstalledError } from "./errors.ts";
+import { oncePerKey } from "./once.ts";
+import { repositoryPath } from "./repository.ts";
+import { timeShape } from "./shapes.ts";
+import { GitHubTracker } from "./tracker.ts";
+
+type Auth = (installation?: number) => Promise<ProbotOctokit>;
+
+/** GitHub through a Probot app's credentials. Make one for the process: it remembers what does not change. */
+export class ProbotInstallations implements Installations {
+  readonly #auth: Auth;
+
+  /** `auth` is `probot.auth`, bound to its Probot. */
+  constructor(auth: Auth) {
+    this.#auth = auth;
+  }
+
+  /** Makes no request. The token is fetched with the first call that needs it. */
+  async open(installation: number, repository: Repository): Promise<Tracker & TrackerWriter> {
+    const octokit = await this.#auth(installation);
+    return new GitHubTracker(octokit.request, repository, {
+      credentials: "installation",
+      selfLogin: () => this.#botLogin(),
+      onUnauthorized: () => this.#refuseIfUninstalled(installation),
+    });
+  }
+
+  createdAt(installation: number): Promise<string | null> {
+    return this.#createdAt(String(installation));
+  }
+
+  async covers(repository: Repository): Promise<boolean> {
+    // A suspended installation counts: it can come back, and its history should still be there.
+    return (await nullIf(this.#askAsApp(`${repositoryPath(repository)}/installation`), isGone)) !== null;
+  }
+
+  /** An uninstall revokes the token, but Octokit keeps it for an hour, and all that shows is a 401. */
+  async #refuseIfUninstalled(installation: number): Promise<void> {
+    const answer = await nullIf(this.#askAsApp(`/app/installations/${installation}`), isGone);
+    if (answer === null || answer.as(z.object({ suspended_at: z.string().nullish() })).suspended_at) {
+      throw uninstalledError();
+    }
+  }
+
+  async #askAsApp(url: string): Promise<Answer> {
+    return new GitHubClient((await this.#auth()).request).send({ url });
+  }
+
+  readonly #botLogin = oncePerKey(async () => {
+    const { slug } = (await this.#askAsApp("/app")).as(z.object({ slug: z.string() }));
+    return `${slug}[bot]`;
+  });
+
+  readonly #createdAt = oncePerKey(async (installation) => {
+    const answer = await nullIf(this.#askAsApp(`/app/installations/${installation}`), isGone);
+    return z.object({ created_at: timeShape }).safeParse(answer?.json).data?.created_at ?? null;
+  });
+}

@@ -1,0 +1,56 @@
+import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../../catalog/records/record.ts";
+import { redact } from "../../logs/secrets/scanner.ts";
+import type { Comment, Issue } from "../../tracker/tracker.ts";
+
+/** An issue, or a part of it, as it was seen at one time. */
+export interface Reading {
+  /** Null when only comments were read. */
+  issue: Issue | null;
+  comments: Comment[];
+  /** Whether these are all of the comments, so that any other that the record has was deleted. */
+  complete: boolean;
+  /** Taken before the first request. */
+  readAt: string;
+}
+
+/** Whether the record already comes from a later reading. */
+export function isStale({ issue, readAt }: Reading, record: IssueRecord): boolean {
+  // Comments wait for their issue, and must not bring back one that was deleted.
+  if (!issue && !record.issue) return true;
+  if (issue && record.issue && issue.updatedAt !== record.issue.updatedAt) {
+    return Date.parse(issue.updatedAt) < Date.parse(record.issue.updatedAt);
+  }
+  return record.readAt !== null && Date.parse(readAt) < Date.parse(record.readAt);
+}
+
+/** What the reading found, and what the record has of the parts that the reading did not cover, in thread order. */
+export function overlay<Item extends { comment: number | null }>(
+  reading: Reading,
+  stored: Item[],
+  read: Item[],
+): Item[] {
+  const covered = new Set<number | null>(reading.comments.map(({ id }) => id));
+  if (reading.issue) covered.add(null);
+  const kept = reading.complete ? [] : stored.filter(({ comment }) => !covered.has(comment));
+  const position = ({ comment }: Item): number => comment ?? Number.MIN_SAFE_INTEGER;
+  return [...kept, ...read].sort((a, b) => position(a) - position(b));
+}
+
+/** The keys of the links that are within the limit for one issue. */
+export function linksWithinLimit(posts: Post[], limit: number): string[] {
+  return [...new Set(posts.flatMap((post) => post.links))].slice(0, limit);
+}
+
+/** One log for each key. A link that gave nothing here does not displace what another worker has fetched. */
+export function mergeLogs(keys: string[], stored: LinkedLog[], read: LinkedLog[]): LinkedLog[] {
+  return keys.flatMap((key) => {
+    const [before, now] = [stored, read].map((logs) => logs.find((log) => log.key === key));
+    return (now?.files.length === 0 && before?.files.length ? before : (now ?? before)) ?? [];
+  });
+}
+
+export function headerOf(issue: Issue): IssueHeader {
+  const { createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf } = issue;
+  const [title, author] = [redact(issue.title), issue.author.login];
+  return { title, author, createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf };
+}

@@ -1,0 +1,78 @@
+import type { Bug } from "../../catalog/bugs/bugs.ts";
+import { isNeighbouringProject, type Product, productOfRepository, providerOf } from "../../catalog/product.ts";
+import type { BugStatus, Fix } from "../../fixes/fix.ts";
+import { fixStatus } from "../../fixes/status.ts";
+import { compareVersions, normalizeVersion, parseVersion } from "../../fixes/versions.ts";
+import type { Facts } from "../../model/facts.ts";
+import type { RepositoryName } from "../../tracker/tracker.ts";
+
+/** Why two reports are one bug. Nothing else is proof. */
+export type Proof = { kind: "signature"; twin: number } | { kind: "maintainer" } | { kind: "rule" };
+
+/** What the database or a rule says of a reporter's bug, measured against the version that they run. */
+export interface Known {
+  /** Null when this issue is itself the canonical one, or a rule names none. */
+  issue: number | null;
+  proof: Proof;
+  isAside: boolean;
+  /** Null when a rule names an issue that is not on record. */
+  status: BugStatus | null;
+  fixedIn: string | null;
+  /** Whether `fixedIn` is only a promise, or the first release after the merge. */
+  isGuess: boolean;
+  upgradeTo: string | null;
+  pullRequests: number[];
+  /** Whose version `fixedIn` is, where that is sure. */
+  product: Product | null;
+  /** The reporter's version of that product. */
+  running: string | null;
+}
+
+export interface Claim {
+  issue: number | null;
+  proof: Proof;
+  bug: Pick<Bug, "isOpen" | "isAside" | "fix" | "fixedProduct" | "crashedVersion"> | null;
+  /** What failed for the reporter, and at which version. */
+  failed: { product: Product | null; version: string | null };
+}
+
+export function knownOf({ issue, proof, bug, failed }: Claim, repository: RepositoryName): Known {
+  const fixed = bug?.fixedProduct ?? null;
+  const released = productOfRepository(repository.name) ?? (bug && seemsToRelease(repository, bug) ? fixed : null);
+  // Where the crash is not in what this repository releases, a version named here could be either's.
+  const product = fixed === null || fixed === released ? released : null;
+  const running = product !== null && product === failed.product ? failed.version : null;
+  const fix: Fix | null = bug?.fix ?? null;
+  const status = bug
+    ? fixStatus({ isOpen: bug.isOpen, fix, running })
+    : { status: null, fixedIn: null, upgradeTo: null };
+  const source = fix?.versions.find(({ version }) => version === status.fixedIn)?.source;
+  return {
+    issue,
+    isGuess: source === "date" || source === "promise",
+    proof,
+    isAside: bug?.isAside ?? false,
+    ...status,
+    pullRequests: fix?.pullRequests ?? [],
+    product,
+    running,
+  };
+}
+
+/**
+ * Whether a repository whose name does not say, such as a fork or a tracker of its own, releases what crashed. The SDK
+ * and Terragrunt get the same crashes, and their fix versions must not be held against a provider's or Terraform's.
+ */
+function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNullable<Claim["bug"]>): boolean {
+  if (isNeighbouringProject(name)) return false;
+  const crashed = normalizeVersion(crashedVersion ?? "");
+  if (!crashed) return true;
+  const isNext = (version: string): boolean => parseVersion(version).major <= parseVersion(crashed).major + 1;
+  return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
+}
+
+export function versionOf(product: Product | null, facts: Facts): string | null {
+  const provider = providerOf(product);
+  if (provider) return facts.providers.find(({ name }) => name === provider)?.version ?? null;
+  return product !== null && facts.tool?.name === product ? facts.tool.version : null;
+}

@@ -1,0 +1,171 @@
+import { homeRepository } from "../../analysis/terraform/ownership.ts";
+import { type Bug, type Bugs, issuesOf } from "../../catalog/bugs/bugs.ts";
+import type { Report } from "../../catalog/bugs/connected-reports.ts";
+import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
+import { type Product, productOfCrash, productOfRepository } from "../../catalog/product.ts";
+import { type Evidence, evidenceOf, type FoundCrash, toolOf } from "../../catalog/records/evidence.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
+import type { Rule } from "../../config/settings.ts";
+import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
+import type { RepositoryName } from "../../tracker/tracker.ts";
+import { type Claim, type Known, knownOf, type Proof, versionOf } from "./known-bug.ts";
+import { matchingRules } from "./rules.ts";
+
+export interface MatchedCrash extends FoundCrash {
+  product: Product | null;
+  known: Known | null;
+  /** The repository that the crash belongs to, where that is another one. */
+  upstream: string | null;
+}
+
+/** An issue's evidence, set against the database. */
+export interface Matches {
+  evidence: Evidence;
+  main: MatchedCrash | null;
+  others: MatchedCrash[];
+  /** The author's bug, by its crash, by a maintainer's word or by a rule. */
+  known: Known | null;
+  /** Whether a command has made an issue with no stack a report of a crash. */
+  isTiedToCrash: boolean;
+  rules: Rule[];
+  related: Related[];
+  /** Earlier reports of the author's bug, other than the canonical one. */
+  siblings: number[];
+}
+
+export interface MatchInput {
+  record: IssueRecord;
+  bugs: Bugs;
+  rules: Rule[];
+  repository: RepositoryName;
+}
+
+export function match(input: MatchInput): Matches {
+  const { record, bugs } = input;
+  const evidence = evidenceOf(record);
+  const crashes = evidence.crashes.map((found) => matchCrash(found, input));
+  const main = crashes.find(({ source }) => source.own) ?? null;
+  const separated = separatedFrom(bugs.view, record.number);
+  const rules = matchingRules(input.rules, evidence).filter(({ issue }) => !issue || !separated.includes(issue));
+
+  const bug = bugs.ofCrash(record.number, main?.print ?? judgedPrint(input));
+  const byRecord = main?.print ? main.known : knownWithoutStack(bug, evidence, input);
+  const known = byRecord?.issue ? byRecord : (knownByRule(rules, evidence, input) ?? byRecord);
+  const members = membersOf(bug);
+  const named = [known, ...crashes.map((crash) => crash.known)].flatMap((each) => each?.issue ?? []);
+  const siblings = members.filter((issue) => issue < record.number && issue !== known?.issue);
+  const query = {
+    number: record.number,
+    print: main?.print ?? null,
+    errors: evidence.facts.errors,
+    terms: record.terms,
+    exclude: new Set([...members, ...named, ...separated.flatMap((issue) => membersOf(bugs.ofIssue(issue)))]),
+  };
+  return {
+    evidence,
+    main,
+    others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.echoes, crashes, input)],
+    known,
+    isTiedToCrash: Boolean(byRecord && record.verdicts.length > 0 && bug?.reports.some(({ print }) => print)),
+    rules,
+    // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.
+    related: known?.issue && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
+    siblings,
+  };
+}
+
+/** The fields that `replay` and `analyze --repo` promise. */
+export function contractFields({ known, siblings, related }: Matches): {
+  known: number | null;
+  related: number[];
+  status: Known["status"];
+  fixedIn: string | null;
+} {
+  return {
+    known: known?.issue ?? null,
+    related: [...siblings, ...related.map(({ number }) => number)].slice(0, MOST_RELATED),
+    status: known?.status ?? null,
+    fixedIn: known?.fixedIn ?? null,
+  };
+}
+
+function membersOf(bug: Bug | null): number[] {
+  return bug ? issuesOf(bug) : [];
+}
+
+/** Somebody else's repeat of a crash is news only if their version should have had the fix. */
+function regressionsAmong(echoes: FoundCrash[], crashes: MatchedCrash[], input: MatchInput): MatchedCrash[] {
+  return echoes.flatMap((echo) => {
+    const original = crashes.find(({ print }) => shareKey(print, echo.print));
+    const matched = original && matchCrash({ ...echo, print: original.print }, input);
+    return matched?.known?.status === "regression" && original?.known?.status !== "regression" ? matched : [];
+  });
+}
+
+function matchCrash(found: FoundCrash, { record, bugs, repository }: MatchInput): MatchedCrash {
+  const tool = toolOf(found)?.name ?? null;
+  const product = productOfCrash(found.crash, tool);
+  const bug = found.print && bugs.ofCrash(record.number, found.print);
+  const claim = bug && claimOf(bug, record.number, found.print, { product, version: found.crash.version });
+  const home = homeRepository(found.crash, tool);
+  return {
+    ...found,
+    product,
+    known: claim && knownOf(claim, repository),
+    upstream: home && !isHome(repository, home) ? home : null,
+  };
+}
+
+/** By name alone, so that a fork is at home too. Google's beta provider is generated from the other, and shares its tracker. */
+function isHome({ name }: RepositoryName, home: string): boolean {
+  return [name, `${name}-beta`].some((own) => home.toLowerCase().endsWith(`/${own.toLowerCase()}`));
+}
+
+function claimOf(bug: Bug, issue: number, print: Fingerprint | null, failed: Claim["failed"]): Claim | null {
+  const isCanonical = bug.canonical === issue;
+  if (isCanonical && !bug.fix) return null;
+  const isTwin = (report: Report): boolean => report.issue !== issue && shareKey(report.print, print);
+  const twin =
+    bug.reports.find((report) => report.issue === bug.canonical && isTwin(report)) ?? bug.reports.find(isTwin);
+  const proof: Proof = twin ? { kind: "signature", twin: twin.issue } : { kind: "maintainer" };
+  return { issue: isCanonical ? null : bug.canonical, proof, bug, failed };
+}
+
+/** The crash that a maintainer judged, which stands in for one that has since been edited away. */
+function judgedPrint({ record, bugs }: MatchInput): Fingerprint | null {
+  return bugs.view.summary(record.number)?.links.findLast(({ kind }) => kind === "same-as")?.own ?? null;
+}
+
+function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { record, repository }: MatchInput): Known | null {
+  const product = bug?.fixedProduct ?? productOfRepository(repository.name);
+  const claim = bug && claimOf(bug, record.number, null, { product, version: versionOf(product, facts) });
+  return claim && knownOf(claim, repository);
+}
+
+function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, repository }: MatchInput): Known | null {
+  const rule = rules.find(({ issue, fixedIn }) => (issue ? issue !== record.number : fixedIn));
+  if (!rule) return null;
+  const recorded = rule.issue ? bugs.ofIssue(rule.issue) : null;
+  if (recorded?.canonical === record.number) return null;
+  const product: Product | null = rule.provider
+    ? `provider/${rule.provider}`
+    : (productOfRepository(repository.name) ?? facts.tool?.name ?? null);
+  const claim = {
+    issue: recorded?.canonical ?? rule.issue ?? null,
+    proof: { kind: "rule" },
+    failed: { product, version: versionOf(product, facts) },
+  } as const;
+  if (!rule.fixedIn) {
+    return knownOf(
+      { ...claim, bug: recorded && { ...recorded, fixedProduct: recorded.fixedProduct ?? product } },
+      repository,
+    );
+  }
+  const fix = { versions: [{ version: rule.fixedIn, source: "verdict" as const, released: true }], pullRequests: [] };
+  // A rule's fix version is its provider's, whichever repository the rule is in.
+  const owner = rule.provider ? { ...repository, name: `terraform-provider-${rule.provider}` } : repository;
+  return knownOf(
+    { ...claim, bug: { isOpen: false, isAside: false, fix, fixedProduct: product, crashedVersion: null } },
+    owner,
+  );
+}

@@ -1,0 +1,39 @@
+import type { IssueRecord } from "../../catalog/records/record.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Issue } from "../../tracker/tracker.ts";
+import { includes } from "../apply/changes.ts";
+import { evidenceDigests } from "./plan.ts";
+
+/** Why the bot leaves an issue as it is, whatever it has found. */
+export type Restraint = "invalid-settings" | "before-installation" | "nothing-new" | "skipped" | "closed" | "locked";
+
+export interface Situation {
+  issue: Issue;
+  record: IssueRecord;
+  /** Null when the repository's file is invalid. */
+  settings: Settings | null;
+  hasComment: boolean;
+  /** Whether the operator named this issue on the command line. */
+  requested: boolean;
+}
+
+export function restraintOf({ issue, record, settings, hasComment, requested }: Situation): Restraint | null {
+  const { bot } = record;
+  if (!settings) return "invalid-settings";
+  if (bot.owesAnswer || requested) return null;
+  // What a reporter takes back must leave the comment too, whatever state the issue is in.
+  if (hasComment && isEvidenceRemoved(record)) return null;
+  if (issue.state === "closed") return "closed";
+  if (issue.locked && !hasComment) return "locked";
+  if (bot.asked) return null;
+  if (!bot.invited && !hasComment) return "before-installation";
+  if (bot.quietSince !== null && !hasComment) return "nothing-new";
+  const { labels, authors } = settings.skip;
+  const isSkipped = issue.labels.some((name) => includes(labels, name)) || includes(authors, issue.author.login);
+  return isSkipped ? "skipped" : null;
+}
+
+function isEvidenceRemoved(record: IssueRecord): boolean {
+  const present = evidenceDigests(record);
+  return record.bot.basis?.evidence.some((shown) => !present.includes(shown)) ?? false;
+}
