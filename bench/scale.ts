@@ -79,10 +79,10 @@ async function warmMatches(size: number) {
   for (let number = size + 1; number <= size + NEW_ISSUES; number++) {
     const issue = toIssue(issueShape.parse(makeIssue(number, number % 2 === 0)));
     const [before, started] = [requests, performance.now()];
-    const catalog = database.catalog(await database.enrol(REPOSITORY));
-    const workspace = { tracker, catalog, host: readHost({}), now: Date.now };
-    const options = { settings: DEFAULT_SETTINGS, importing: false, invited: true, writer };
-    const { record } = await triage(workspace, { issue, readAt: issue.createdAt }, options);
+    const catalog = database.catalog(await database.findOrAdd(REPOSITORY));
+    const context = { tracker, catalog, host: readHost({}), now: Date.now };
+    const options = { settings: DEFAULT_SETTINGS, importing: false, sinceInstallation: true, writer };
+    const { record } = await triage(context, { issue, readAt: issue.createdAt }, options);
     const triaged = performance.now();
     requestCounts.push(requests - before);
     match({ record, bugs: await catalog.bugs(), rules: [], repository: REPOSITORY });

@@ -4,13 +4,13 @@ import type { Crash } from "../model/facts.ts";
 // Sample: the spaces that wrapping moves, and the 0xc000082000 that differs between runs
 const INCIDENTAL = /\s+|0x[\da-f]+/g;
 
-function essenceOf({ message }: Crash): string {
+function comparableMessage({ message }: Crash): string {
   return message.replace(INCIDENTAL, "");
 }
 
 /** Equal for two printings of one crash, as on the console and in the debug log. */
 export function crashIdentity(crash: Crash): string {
-  return [essenceOf(crash), crash.site?.function, crash.culprit?.function, crash.culprit?.line].join("\n");
+  return [comparableMessage(crash), crash.site?.function, crash.culprit?.function, crash.culprit?.line].join("\n");
 }
 
 /** Drops repeats, and any crash that is only a part of another: its message with no stack, or its stack cut short. */
@@ -24,7 +24,7 @@ export function distinctCrashes(crashes: readonly Crash[]): Crash[] {
 
 function isPartOf(part: Crash, whole: Crash): boolean {
   if (!whole.site || part === whole) return false;
-  const [partial, full] = [essenceOf(part), essenceOf(whole)];
+  const [partial, full] = [comparableMessage(part), comparableMessage(whole)];
   if (!part.site) return full.startsWith(partial) || (full !== "" && partial.startsWith(full));
   const isShorter = part.frames.length < whole.frames.length || partial.length < full.length;
   const isStart = part.frames.every(({ function: name, line }, index) => {

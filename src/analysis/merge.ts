@@ -1,7 +1,7 @@
 import { CAPS, firstDistinct } from "../model/caps.ts";
 import type { Crash, Facts, Sign } from "../model/facts.ts";
 import { distinctCrashes } from "./distinct-crashes.ts";
-import { Claims } from "./terraform/claims.ts";
+import { VersionFindings } from "./terraform/claims.ts";
 import { errorIdentity } from "./terraform/errors.ts";
 import { isBuiltIntoCore } from "./terraform/ownership.ts";
 
@@ -11,7 +11,7 @@ export function mergeFacts(all: readonly Facts[]): Facts {
   const ranked = all.toSorted((a, b) => hasStack(b) - hasStack(a) || Number(b.debugLog) - Number(a.debugLog));
   const first = (key: "goVersion" | "platform" | "command"): string | null =>
     ranked.find((facts) => facts[key])?.[key] ?? null;
-  const claims = new Claims();
+  const claims = new VersionFindings();
   for (const facts of ranked) claims.restate(facts);
   return {
     ...claims.conclude(),

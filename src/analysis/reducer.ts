@@ -7,7 +7,7 @@ import type { Facts, Sign } from "../model/facts.ts";
 import { distinctCrashes } from "./distinct-crashes.ts";
 import { distinctSigns, withContext } from "./merge.ts";
 import { sanitize } from "./sanitize.ts";
-import { Claims } from "./terraform/claims.ts";
+import { VersionFindings } from "./terraform/claims.ts";
 import { CommentFilter } from "./terraform/comments.ts";
 import { CrashReader } from "./terraform/crashes.ts";
 import { ErrorReader } from "./terraform/errors.ts";
@@ -25,7 +25,7 @@ export class FactsReducer {
   readonly #selector: LineSelector;
   readonly #secrets = new SecretScanner();
   readonly #comments = new CommentFilter();
-  readonly #claims = new Claims();
+  readonly #claims = new VersionFindings();
   readonly #run = new RunReader(this.#claims);
   readonly #prose = new ProseReader(this.#claims);
   readonly #crashes = new CrashReader(this.#claims, this.#run);
@@ -44,12 +44,12 @@ export class FactsReducer {
     this.#selector.push(text);
   }
 
-  get isAttentive(): boolean {
+  get wantsNextLine(): boolean {
     return (
       this.#isListing ||
-      this.#crashes.isAttentive ||
-      this.#errors.isAttentive ||
-      (this.#selector.isInHead && this.#prose.isAttentive)
+      this.#crashes.wantsNextLine ||
+      this.#errors.wantsNextLine ||
+      (this.#selector.isInHead && this.#prose.wantsNextLine)
     );
   }
 

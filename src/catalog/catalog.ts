@@ -1,6 +1,6 @@
 import { MemoryStore } from "../store/memory.ts";
 import { Bugs } from "./bugs/bugs.ts";
-import { indexEntryOf, type Summary } from "./bugs/summary.ts";
+import { type Summary, toIndexEntry } from "./bugs/summary.ts";
 import type { IssueRecord } from "./records/record.ts";
 import { Records } from "./records/records.ts";
 import { MemoryIndex } from "./search/memory-index.ts";
@@ -32,7 +32,7 @@ export class Catalog {
   /** Makes sure that the index holds this record, and returns the bugs as they then stand. */
   async publish(record: IssueRecord): Promise<Bugs> {
     // A record that was never written has nothing to add.
-    return record.revision === 0 ? this.bugs() : new Bugs(await this.index.sync([indexEntryOf(record)]));
+    return record.revision === 0 ? this.bugs() : new Bugs(await this.index.sync([toIndexEntry(record)]));
   }
 }
 

@@ -2,7 +2,7 @@ import pMap from "p-map";
 import { z } from "zod";
 import type { Store } from "../store/store.ts";
 import { digest } from "../text/digest.ts";
-import { INDEX_VERSION, indexEntryOf, type Summary, summarySchema } from "./bugs/summary.ts";
+import { INDEX_VERSION, type Summary, summarySchema, toIndexEntry } from "./bugs/summary.ts";
 import { Catalog } from "./catalog.ts";
 import { FORMAT } from "./records/record.ts";
 import { Records, STORE_CONCURRENCY } from "./records/records.ts";
@@ -11,7 +11,7 @@ import { storedObject } from "./records/stored-object.ts";
 import { StoredIndex } from "./search/stored-index.ts";
 import type { IndexEntry } from "./search/view.ts";
 
-export const enrolmentSchema = storedObject({
+export const repositoryEntrySchema = storedObject({
   format: z.literal(FORMAT),
   /** The folder of the repository's data. It never changes, whatever the repository is called. */
   key: z.string().regex(/^[a-z0-9-]+$/),
@@ -25,9 +25,9 @@ export const enrolmentSchema = storedObject({
 });
 
 /** A repository's place in the database. */
-export type Enrolment = z.infer<typeof enrolmentSchema>;
+export type RepositoryEntry = z.infer<typeof repositoryEntrySchema>;
 
-type Name = Pick<Enrolment, "owner" | "name">;
+type Name = Pick<RepositoryEntry, "owner" | "name">;
 
 /** Each open catalog holds its index in memory. */
 const MOST_OPEN_CATALOGS = 16;
@@ -52,20 +52,20 @@ export class Database {
     this.#onDamage = onDamage;
   }
 
-  async findById(id: number): Promise<Enrolment | null> {
+  async findById(id: number): Promise<RepositoryEntry | null> {
     return this.#byId(id).read();
   }
 
-  async findByName(name: Name): Promise<Enrolment | null> {
+  async findByName(name: Name): Promise<RepositoryEntry | null> {
     const named = await this.#byName(name).read();
     return named?.id == null ? named : this.findById(named.id);
   }
 
   /** Finds or makes a repository's place. Its id decides, so a rename keeps the history and a namesake starts afresh. */
-  async enrol(
+  async findOrAdd(
     { id, owner, name }: Name & { id: number | null },
     installation: number | null = null,
-  ): Promise<Enrolment> {
+  ): Promise<RepositoryEntry> {
     const blank = { format: FORMAT, id, owner, name, installation, installedAt: null, importing: false } as const;
     if (id === null) {
       const key = `file-${digest(`${nameKey(blank)}:${crypto.randomUUID()}`)}`;
@@ -85,23 +85,26 @@ export class Database {
     );
   }
 
-  async amend(enrolment: Enrolment, change: Partial<Omit<Enrolment, "format" | "key" | "id">>): Promise<Enrolment> {
-    const document = enrolment.id === null ? this.#byName(enrolment) : this.#byId(enrolment.id);
-    return document.update((current) => ({ ...(current ?? enrolment), ...change }));
+  async updateEntry(
+    entry: RepositoryEntry,
+    change: Partial<Omit<RepositoryEntry, "format" | "key" | "id">>,
+  ): Promise<RepositoryEntry> {
+    const document = entry.id === null ? this.#byName(entry) : this.#byId(entry.id);
+    return document.update((current) => ({ ...(current ?? entry), ...change }));
   }
 
-  async enrolments(): Promise<Enrolment[]> {
+  async repositories(): Promise<RepositoryEntry[]> {
     const all = await pMap(
       this.store.list("repositories/"),
-      async (key) => ({ key, enrolment: await new StoredDocument(this.store, key, enrolmentSchema).read() }),
+      async (key) => ({ key, entry: await new StoredDocument(this.store, key, repositoryEntrySchema).read() }),
       { concurrency: STORE_CONCURRENCY },
     );
-    return all.flatMap(({ key, enrolment }) =>
-      enrolment && (enrolment.id === null || key.startsWith("repositories/ids/")) ? enrolment : [],
+    return all.flatMap(({ key, entry }) =>
+      entry && (entry.id === null || key.startsWith("repositories/ids/")) ? entry : [],
     );
   }
 
-  catalog({ key }: Enrolment): Catalog {
+  catalog({ key }: RepositoryEntry): Catalog {
     const catalog = this.#catalogs.get(key) ?? this.#openCatalog(key);
     // Setting it again moves it to the end, so the first is always the least recently used.
     this.#catalogs.delete(key);
@@ -112,22 +115,23 @@ export class Database {
   }
 
   /** A document of the repository's own, erased with it. */
-  document<T>({ key }: Enrolment, name: string, schema: z.ZodType<T>): StoredDocument<T> {
+  document<T>({ key }: RepositoryEntry, name: string, schema: z.ZodType<T>): StoredDocument<T> {
     return new StoredDocument(this.store, `data/${key}/${name}.json`, schema);
   }
 
   /** Deletes all that is stored of a repository. Its entry by id goes last, so that an interrupted run can be repeated. */
-  async erase(enrolment: Enrolment): Promise<void> {
+  async erase(entry: RepositoryEntry): Promise<void> {
     const remove = (key: string): Promise<void> => this.store.delete(key);
     // Records go first: while one is left, a reader would rebuild the index from it.
-    for (const prefix of [`data/${enrolment.key}/issues/`, `data/${enrolment.key}/`]) {
+    for (const prefix of [`data/${entry.key}/issues/`, `data/${entry.key}/`]) {
       await pMap(this.store.list(prefix), remove, { concurrency: STORE_CONCURRENCY });
     }
-    this.#catalogs.delete(enrolment.key);
+    this.#catalogs.delete(entry.key);
     for await (const key of this.store.list("repositories/names/")) {
-      if ((await new StoredDocument(this.store, key, enrolmentSchema).read())?.key === enrolment.key) await remove(key);
+      if ((await new StoredDocument(this.store, key, repositoryEntrySchema).read())?.key === entry.key)
+        await remove(key);
     }
-    if (enrolment.id !== null) await this.#byId(enrolment.id).delete();
+    if (entry.id !== null) await this.#byId(entry.id).delete();
   }
 
   #openCatalog(key: string): Catalog {
@@ -139,18 +143,18 @@ export class Database {
       version: INDEX_VERSION,
       parseSummary: (json) => summarySchema.parse(json),
       async *allEntries(): AsyncIterable<IndexEntry<Summary>> {
-        for await (const record of records.all(onDamage)) yield indexEntryOf(record);
+        for await (const record of records.all(onDamage)) yield toIndexEntry(record);
       },
     });
     return new Catalog(records, index);
   }
 
-  #byId(id: number): StoredDocument<Enrolment> {
-    return new StoredDocument(this.store, `repositories/ids/${id}.json`, enrolmentSchema);
+  #byId(id: number): StoredDocument<RepositoryEntry> {
+    return new StoredDocument(this.store, `repositories/ids/${id}.json`, repositoryEntrySchema);
   }
 
-  #byName(name: Name): StoredDocument<Enrolment> {
-    return new StoredDocument(this.store, `repositories/names/${nameKey(name)}.json`, enrolmentSchema);
+  #byName(name: Name): StoredDocument<RepositoryEntry> {
+    return new StoredDocument(this.store, `repositories/names/${nameKey(name)}.json`, repositoryEntrySchema);
   }
 }
 

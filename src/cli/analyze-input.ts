@@ -6,7 +6,7 @@ import { Budget } from "../logs/budget.ts";
 import { isUnread, type RawFile, ReadError, type Unread } from "../logs/file.ts";
 import { redact } from "../logs/secrets/scanner.ts";
 import type { Crash, Facts } from "../model/facts.ts";
-import { fingerprint } from "../signatures/fingerprint.ts";
+import { fingerprintCrash } from "../signatures/fingerprint.ts";
 import { findLinks, type LogLink, parseLink } from "../sources/links.ts";
 
 export interface ReadingHost {
@@ -68,7 +68,7 @@ export async function analyzeInput(
     crashes: facts.crashes.map((crash) => ({
       ...crash,
       message: crash.message || null,
-      signature: fingerprint(crash, facts.tool?.name ?? null)?.signature ?? null,
+      signature: fingerprintCrash(crash, facts.tool?.name ?? null)?.signature ?? null,
     })),
     links: links.map((link) => redact(link.url)),
     unread: reading.unread.map(({ source, reason }) => ({ source, reason })),

@@ -1,5 +1,5 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { Database, type Enrolment } from "../catalog/database.ts";
+import { Database, type RepositoryEntry } from "../catalog/database.ts";
 import { type Environment, readHost } from "../config/host.ts";
 import { UsageError } from "../config/usage-error.ts";
 import { openStore } from "../store/open.ts";
@@ -35,10 +35,10 @@ export async function openDatabase({ store: location }: StoreOption, mode: "read
 export async function findRepository(
   database: Database,
   text: string,
-): Promise<{ enrolment: Enrolment; catalog: Catalog }> {
+): Promise<{ entry: RepositoryEntry; catalog: Catalog }> {
   const repository = repositoryArgument(text);
-  const enrolment = await database.findByName(repository);
-  if (enrolment) return { enrolment, catalog: database.catalog(enrolment) };
+  const entry = await database.findByName(repository);
+  if (entry) return { entry, catalog: database.catalog(entry) };
   const name = fullName(repository);
   throw new Error(
     `The store ${database.store.location} has nothing on ${name}: run \`inquest backfill ${name}\`, or check --store.`,

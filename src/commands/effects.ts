@@ -1,4 +1,4 @@
-import { evidenceOf, type FoundCrash, toolOf } from "../catalog/records/evidence.ts";
+import { collectEvidence, type FoundCrash, toolThatRan } from "../catalog/records/evidence.ts";
 import type { IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
 import { releaseLine } from "../fixes/versions.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
@@ -33,22 +33,22 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
   const judged = (verdicts: Verdict[]): IssueRecord => ({
     ...record,
     verdicts: verdicts.reduce(withVerdict, kept),
-    bot: { ...bot, owesAnswer: bot.owesAnswer || hasComment },
+    bot: { ...bot, replyPending: bot.replyPending || hasComment },
   });
   switch (command.kind) {
     case "help":
       return record;
     case "triage":
-      return { ...record, verdicts: kept, bot: { ...bot, asked: true, owesFetch: true, owesAnswer: true } };
+      return { ...record, verdicts: kept, bot: { ...bot, asked: true, refetchPending: true, replyPending: true } };
     case "ignore":
       if (bot.handled.some((later) => later > comment.id)) return record;
       return {
         ...record,
         verdicts: [...kept, { ...given, kind: "ignore" }],
-        bot: { ...bot, asked: false, owesAnswer: true },
+        bot: { ...bot, asked: false, replyPending: true },
       };
     case "fixed-in": {
-      const own = judgedOf(subjectsOf(record)[0]);
+      const own = toJudged(subjectCrashes(record)[0]);
       return judged(
         command.versions.map((version) => ({ ...given, kind: command.kind, version, released: false, own })),
       );
@@ -56,39 +56,39 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
     case "same-as":
     case "different-from": {
       const other = others.find(({ number }) => number === command.issue);
-      const [own, theirs] = pairOf(subjectsOf(record), other ? subjectsOf(other) : []);
-      return judged([{ ...given, ...command, own: judgedOf(own), theirs: judgedOf(theirs) }]);
+      const [own, theirs] = pairCrashes(subjectCrashes(record), other ? subjectCrashes(other) : []);
+      return judged([{ ...given, ...command, own: toJudged(own), theirs: toJudged(theirs) }]);
     }
   }
 }
 
 /** Adds a verdict in place of an earlier one on the same question. */
 function withVerdict(verdicts: Verdict[], verdict: Verdict): Verdict[] {
-  const rivals = verdicts.filter((other) => questionOf(other) === questionOf(verdict));
+  const rivals = verdicts.filter((other) => verdictTopic(other) === verdictTopic(verdict));
   if (rivals.some((other) => other.comment > verdict.comment)) return verdicts;
   return [...verdicts.filter((other) => !rivals.includes(other)), verdict];
 }
 
-function questionOf(verdict: Verdict): string {
+function verdictTopic(verdict: Verdict): string {
   if (verdict.kind === "ignore") return verdict.kind;
   return verdict.kind === "fixed-in" ? `v${releaseLine(verdict.version)}` : `#${verdict.issue}`;
 }
 
 /** The crashes that the issue is about. With no such, a maintainer can only mean the one stack that it shows. */
-function subjectsOf(record: IssueRecord): FoundCrash[] {
-  const stacks = evidenceOf(record).crashes.filter(({ print }) => print);
+function subjectCrashes(record: IssueRecord): FoundCrash[] {
+  const stacks = collectEvidence(record).crashes.filter(({ fingerprint }) => fingerprint);
   return stacks.length === 1 ? stacks : stacks.filter(({ isSubject }) => isSubject);
 }
 
 /** The two crashes with one signature, if there are such; else each issue's first. */
-function pairOf(own: FoundCrash[], theirs: FoundCrash[]): [FoundCrash | undefined, FoundCrash | undefined] {
+function pairCrashes(own: FoundCrash[], theirs: FoundCrash[]): [FoundCrash | undefined, FoundCrash | undefined] {
   for (const found of own) {
-    const twin = theirs.find(({ print }) => shareKey(print, found.print));
-    if (twin) return [found, twin];
+    const counterpart = theirs.find(({ fingerprint }) => shareKey(fingerprint, found.fingerprint));
+    if (counterpart) return [found, counterpart];
   }
   return [own[0], theirs[0]];
 }
 
-function judgedOf(found: FoundCrash | undefined): Judged {
-  return found ? { crash: found.crash, tool: toolOf(found)?.name ?? null } : null;
+function toJudged(found: FoundCrash | undefined): Judged {
+  return found ? { crash: found.crash, tool: toolThatRan(found)?.name ?? null } : null;
 }

@@ -3,10 +3,10 @@ import type { ParsedSettings } from "../config/settings-file.ts";
 import { RefusedError } from "../tracker/errors.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Comment, Tracker, TrackerWriter } from "../tracker/tracker.ts";
-import type { Workspace } from "../triage/context.ts";
+import type { RepositoryContext } from "../triage/context.ts";
 import { cappedUntil, spend } from "../triage/gather/hourly-cap.ts";
 import { findOwnComments, replyMarker, TRIAGE_MARKER } from "../triage/own-comments.ts";
-import { recordIssue, type Sighting } from "../triage/triage.ts";
+import { type FetchedIssue, recordIssue } from "../triage/triage.ts";
 import { withCommands } from "./effects.ts";
 import { type Command, parseCommands } from "./parse.ts";
 import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, mistakeReply } from "./replies.ts";
@@ -14,17 +14,17 @@ import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, 
 /** After "accepted", the issue is due for triage. "none" means that the comment no longer holds a command. */
 export type CommandOutcome = "accepted" | "refused" | "answered" | "none";
 
-type LiveWorkspace = Workspace<Tracker & TrackerWriter>;
+type LiveContext = RepositoryContext<Tracker & TrackerWriter>;
 
 /** Runs the commands of one comment: all of them, or none. Running it again changes nothing. */
 export async function runCommands(
-  workspace: LiveWorkspace,
-  sighting: Sighting,
+  context: LiveContext,
+  fetched: FetchedIssue,
   commentId: number,
   parsed: ParsedSettings,
 ): Promise<CommandOutcome> {
-  const { tracker, catalog, now } = workspace;
-  const { issue } = sighting;
+  const { tracker, catalog, now } = context;
+  const { issue } = fetched;
   const comments = await tracker.comments(issue.number);
   const comment = comments.find(({ id, author }) => id === commentId && !author.isBot);
   const lines = comment ? parseCommands(comment.body, { repository: tracker.repository, issue: issue.number }) : [];
@@ -37,7 +37,7 @@ export async function runCommands(
   const isMaintainer = await tracker.isMaintainer(comment);
   const isOwnRerun = comment.author.login === issue.author.login && lines.every(({ kind }) => kind === "triage");
   // A re-run would undo a maintainer's `ignore`.
-  const mayRerun = isOwnRerun && !isIgnored(loaded.record) && !cappedUntil(loaded.record.bot.spent, now());
+  const mayRerun = isOwnRerun && !isIgnored(loaded.record) && !cappedUntil(loaded.record.bot.downloadTimes, now());
   if (!isMaintainer && !mayRerun) return respond("-1", "refused");
 
   const mistake = lines.find((line) => line.kind === "mistake");
@@ -55,13 +55,13 @@ export async function runCommands(
     const readAt = toTime(now());
     const other = await tracker.issue(number);
     if (!other) return respond("confused", "answered", [missingIssueReply(number)]);
-    const { record } = (await recordIssue(workspace, { issue: other, readAt }, { settings })).loaded;
+    const { record } = (await recordIssue(context, { issue: other, readAt }, { settings })).loaded;
     await catalog.publish(record);
     if (isIgnored(record)) return respond("confused", "answered", [ignoredIssueReply(number)]);
     others.push(record);
   }
   if (commands.some(({ kind }) => kind !== "triage" && kind !== "ignore")) {
-    ({ loaded } = await recordIssue(workspace, sighting, { settings }));
+    ({ loaded } = await recordIssue(context, fetched, { settings }));
   }
 
   // The response goes first. It can be repeated, while a comment that is noted as handled is never looked at again.
@@ -71,7 +71,7 @@ export async function runCommands(
     const next = withCommands(current, { comment, commands, others, hasComment });
     return isMaintainer || next === current
       ? next
-      : { ...next, bot: { ...next.bot, spent: spend(next.bot.spent, now()) } };
+      : { ...next, bot: { ...next.bot, downloadTimes: spend(next.bot.downloadTimes, now()) } };
   });
   return "accepted";
 }

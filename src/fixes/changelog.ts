@@ -1,6 +1,6 @@
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { REFERENCE, referenceOf } from "./comments/references.ts";
+import { parseReference, REFERENCE } from "./comments/references.ts";
 import { normalizeVersion } from "./versions.ts";
 
 /** What a changelog or a release says of one version. */
@@ -56,7 +56,7 @@ export function citationsIn(lines: string[], repository: RepositoryName): Set<nu
     if (SUBHEADING.test(line)) isKnownIssues = KNOWN_ISSUES.test(line);
     if (isKnownIssues) continue;
     for (const match of line.replace(LINK_TEXT, "").replace(UNDOING, "").matchAll(CITATION)) {
-      const cited = referenceOf(match);
+      const cited = parseReference(match);
       // The owner is not compared: old entries keep the one from before a move, such as terraform-providers.
       const name = cited.repository?.name ?? repository.name;
       if (name.toLowerCase() === repository.name.toLowerCase()) numbers.add(cited.number);

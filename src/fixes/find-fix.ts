@@ -19,7 +19,7 @@ const VERSION_MILESTONE = /^(?:(?:terraform|opentofu|release|version) )?(?<versi
 
 type IsMaintainer = (comment: Comment) => Promise<boolean>;
 
-interface Claim {
+interface StatedVersion {
   version: string;
   source: FixSource;
 }
@@ -99,7 +99,7 @@ export class FixFinder {
     return false;
   }
 
-  async #checkReleased(claims: Claim[]): Promise<FixVersion[]> {
+  async #checkReleased(claims: StatedVersion[]): Promise<FixVersion[]> {
     if (claims.length === 0) return [];
     const known = [...(await this.#history.changelog()), ...(await this.#history.releases())];
     return claims.map((claim) => ({
@@ -132,7 +132,7 @@ function isReleaseNotice({ author, body }: Comment): boolean {
 }
 
 /** The milestone, else what maintainers stated, else what they last promised. */
-function claimedVersions(issue: Issue, remarks: FixRemarks[]): Claim[] {
+function claimedVersions(issue: Issue, remarks: FixRemarks[]): StatedVersion[] {
   const stated = remarks.flatMap(({ versions }) => versions.filter(({ promise }) => !promise));
   const milestone = normalizeVersion(VERSION_MILESTONE.exec(issue.milestone ?? "")?.groups?.version ?? "");
   // A statement that bears the milestone out is worth more than the milestone alone: it can support "regression".

@@ -1,7 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { type Database, type Enrolment, enrolmentSchema } from "../catalog/database.ts";
-import { FORMAT, type IssueRecord, recordSchema } from "../catalog/records/record.ts";
+import { type Database, type RepositoryEntry, repositoryEntrySchema } from "../catalog/database.ts";
+import { FORMAT, type IssueRecord, recordSchema, toStoredRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { checkJson, type DamagedDataError, NewerFormatError } from "../catalog/records/stored-json.ts";
 import { CHECKPOINT_NAME, checkpointSchema } from "./backfill.ts";
@@ -18,16 +18,16 @@ const BATCH = 500;
 /** The lines of an export: all that cannot be derived. The index is left out, and rebuilt by the import. */
 export async function* exportLines(
   database: Database,
-  enrolments: Enrolment[],
+  entries: RepositoryEntry[],
   onDamage: (error: DamagedDataError) => void,
 ): AsyncIterable<string> {
   let issues = 0;
-  for (const repository of enrolments) {
+  for (const repository of entries) {
     const backfill = await database.document(repository, CHECKPOINT_NAME, checkpointSchema).read();
     yield JSON.stringify({ type: "repository", repository, backfill });
     for await (const record of database.catalog(repository).records.all(onDamage)) {
       issues += 1;
-      yield JSON.stringify({ type: "issue", record });
+      yield JSON.stringify({ type: "issue", record: toStoredRecord(record) });
     }
   }
   yield JSON.stringify({ type: "end", format: FORMAT, issues });
@@ -39,8 +39,8 @@ export async function importLines(
   lines: AsyncIterable<string>,
   onProblem: (problem: string) => void,
 ): Promise<{ repositories: number; issues: number }> {
-  const restored: Enrolment[] = [];
-  let target: Enrolment | null = null;
+  const restored: RepositoryEntry[] = [];
+  let target: RepositoryEntry | null = null;
   let batch: IssueRecord[] = [];
   let [lineNumber, issues, isWhole] = [0, 0, false];
   const flush = async (): Promise<void> => {
@@ -70,11 +70,15 @@ export async function importLines(
   }
   await flush();
   if (!isWhole) onProblem("the file has no closing line, so it is cut short or not an export");
-  for (const enrolment of restored) await database.catalog(enrolment).index.rebuild();
+  for (const entry of restored) await database.catalog(entry).index.rebuild();
   return { repositories: restored.length, issues };
 }
 
-type RepositoryLine = { type: "repository"; repository: Enrolment; backfill: z.infer<typeof checkpointSchema> | null };
+type RepositoryLine = {
+  type: "repository";
+  repository: RepositoryEntry;
+  backfill: z.infer<typeof checkpointSchema> | null;
+};
 type Line =
   RepositoryLine | { type: "issue"; record: IssueRecord } | { type: "end" } | { type: "bad"; problem: string };
 
@@ -83,7 +87,7 @@ function parseLine(text: string): Line {
     const line = lineSchema.parse(JSON.parse(text.trim()));
     if (line.type === "end") return line;
     if (line.type === "issue") return { type: "issue", record: checkJson("The export", line.record, recordSchema) };
-    const repository = checkJson("The export", line.repository, enrolmentSchema);
+    const repository = checkJson("The export", line.repository, repositoryEntrySchema);
     return {
       type: "repository",
       repository,
@@ -95,16 +99,19 @@ function parseLine(text: string): Line {
   }
 }
 
-async function restoreRepository(database: Database, { repository, backfill }: RepositoryLine): Promise<Enrolment> {
-  const enrolment = await database.enrol(repository, repository.installation);
+async function restoreRepository(
+  database: Database,
+  { repository, backfill }: RepositoryLine,
+): Promise<RepositoryEntry> {
+  const entry = await database.findOrAdd(repository, repository.installation);
   if (backfill)
-    await database.document(enrolment, CHECKPOINT_NAME, checkpointSchema).update((stored) => stored ?? backfill);
+    await database.document(entry, CHECKPOINT_NAME, checkpointSchema).update((stored) => stored ?? backfill);
   // Jobs are not exported, so no import is under way here.
-  return database.amend(enrolment, { installedAt: enrolment.installedAt ?? repository.installedAt });
+  return database.updateEntry(entry, { installedAt: entry.installedAt ?? repository.installedAt });
 }
 
-async function restoreRecords(database: Database, enrolment: Enrolment, batch: IssueRecord[]): Promise<void> {
-  const { records } = database.catalog(enrolment);
+async function restoreRecords(database: Database, entry: RepositoryEntry, batch: IssueRecord[]): Promise<void> {
+  const { records } = database.catalog(entry);
   const restore = async (record: IssueRecord): Promise<void> => {
     await records.update(await records.load(record.number), (stored) => merged(stored, record));
   };
@@ -120,7 +127,7 @@ function merged(stored: IssueRecord, exported: IssueRecord): IssueRecord {
   const unseen = exported.verdicts.filter(({ comment }) => !stored.bot.handled.includes(comment));
   const handled = [...new Set([...stored.bot.handled, ...exported.bot.handled])];
   const bot =
-    stored.bot.comment === null && stored.bot.basis === null && stored.bot.handled.length === 0
+    stored.bot.comment === null && stored.bot.commentInputs === null && stored.bot.handled.length === 0
       ? exported.bot
       : stored.bot;
   return { ...later, verdicts: [...unseen, ...stored.verdicts], bot: { ...bot, handled } };

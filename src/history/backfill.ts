@@ -1,9 +1,9 @@
 import pMap from "p-map";
 import { z } from "zod";
 import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../analysis/version.ts";
-import { issuesOf } from "../catalog/bugs/bugs.ts";
-import { indexEntryOf, KEYS } from "../catalog/bugs/summary.ts";
-import type { Database, Enrolment } from "../catalog/database.ts";
+import { issueNumbers } from "../catalog/bugs/bugs.ts";
+import { KEYS, toIndexEntry } from "../catalog/bugs/summary.ts";
+import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { groupBy } from "../catalog/group-by.ts";
 import { FORMAT, type IssueRecord } from "../catalog/records/record.ts";
 import type { Loaded } from "../catalog/records/records.ts";
@@ -12,7 +12,7 @@ import { storedObject } from "../catalog/records/stored-object.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
-import type { Workspace } from "../triage/context.ts";
+import type { RepositoryContext } from "../triage/context.ts";
 import { forgetIssue, type RecordOptions, recordReading } from "../triage/record/record.ts";
 import { historyOptions } from "./options.ts";
 
@@ -67,21 +67,21 @@ function isOfOldAnalysis({ analysis }: Checkpoint): boolean {
  * comments, a hundred to a request, and then the fixes of those that have a crash. It writes nothing to GitHub.
  */
 export class Backfill {
-  readonly #workspace: Workspace;
+  readonly #context: RepositoryContext;
   readonly #checkpoint: StoredDocument<Checkpoint>;
   readonly #fixes: FixFinder;
 
-  constructor(database: Database, enrolment: Enrolment, workspace: Omit<Workspace, "catalog">) {
-    this.#workspace = { ...workspace, catalog: database.catalog(enrolment) };
-    this.#checkpoint = database.document(enrolment, CHECKPOINT_NAME, checkpointSchema);
-    this.#fixes = new FixFinder(workspace.tracker);
+  constructor(database: Database, entry: RepositoryEntry, context: Omit<RepositoryContext, "catalog">) {
+    this.#context = { ...context, catalog: database.catalog(entry) };
+    this.#checkpoint = database.document(entry, CHECKPOINT_NAME, checkpointSchema);
+    this.#fixes = new FixFinder(context.tracker);
   }
 
   /** Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. */
   begin({ full = false }: { full?: boolean } = {}): Promise<Checkpoint> {
     return this.#checkpoint.update((last) => {
       const canResume = last && last.phase !== "done" && !isOfOldAnalysis(last) && (!full || last.refetchBefore);
-      return canResume ? last : runAfter(last, full ? toTime(this.#workspace.now()) : null);
+      return canResume ? last : runAfter(last, full ? toTime(this.#context.now()) : null);
     });
   }
 
@@ -90,8 +90,8 @@ export class Backfill {
     const saved = await this.#checkpoint.read();
     const from = saved && !isOfOldAnalysis(saved) ? saved : await this.begin();
     if (from.phase === "done") return from;
-    const deadline = this.#workspace.now() + STEP_MS;
-    const isLate = (): boolean => this.#workspace.now() > deadline;
+    const deadline = this.#context.now() + STEP_MS;
+    const isLate = (): boolean => this.#context.now() > deadline;
     const steps = {
       issues: () => this.#readIssues(from, isLate),
       comments: () => this.#readComments(from, isLate),
@@ -102,14 +102,14 @@ export class Backfill {
   }
 
   async #readIssues(from: Checkpoint, isLate: () => boolean): Promise<Checkpoint> {
-    const { tracker, catalog, now } = this.#workspace;
+    const { tracker, catalog, now } = this.#context;
     const readAt = toTime(now());
     const { items, next } = await tracker.issuePage(from);
     const isWhole = await this.#recordEach(items, isLate, async (issue) => {
       const loaded = await catalog.records.load(issue.number);
       if (mayHaveLostComment(loaded.record, issue)) return this.#recordThread(loaded, issue, readAt, from);
       const reading = { issue, comments: [], complete: issue.commentCount === 0, readAt };
-      return recordReading(this.#workspace, loaded, reading, recordOptions(from));
+      return recordReading(this.#context, loaded, reading, recordOptions(from));
     });
     if (!isWhole) return from;
     return {
@@ -123,13 +123,13 @@ export class Backfill {
   }
 
   async #readComments(from: Checkpoint, isLate: () => boolean): Promise<Checkpoint> {
-    const { tracker, catalog, now } = this.#workspace;
+    const { tracker, catalog, now } = this.#context;
     const readAt = toTime(now());
     const { items, next } = await tracker.commentPage(from);
     const byIssue = groupBy(items, (comment) => comment.issue);
     const isWhole = await this.#recordEach([...byIssue], isLate, async ([number, comments]) => {
       const reading = { issue: null, comments, complete: false, readAt };
-      return recordReading(this.#workspace, await catalog.records.load(number), reading, recordOptions(from));
+      return recordReading(this.#context, await catalog.records.load(number), reading, recordOptions(from));
     });
     return isWhole
       ? { ...from, phase: next ? "comments" : "fixes", cursor: next, comments: from.comments + items.length }
@@ -141,11 +141,11 @@ export class Backfill {
    * still has an old analysis, because the lists did not hold it or because it was restored from an old export.
    */
   async #lookUpFixes(from: Checkpoint, mustStop: () => boolean): Promise<Checkpoint> {
-    const { tracker, catalog, now } = this.#workspace;
+    const { tracker, catalog, now } = this.#context;
     const bugs = await catalog.bugs();
     const unchecked = bugs
       .all()
-      .flatMap(issuesOf)
+      .flatMap(issueNumbers)
       .filter((number) => bugs.view.summary(number)?.state === "closed" && !bugs.view.summary(number)?.fixChecked);
     const flagged = [KEYS.awaitsRelease, KEYS.retry, KEYS.oldAnalysis].flatMap((key) => bugs.view.withKey(key));
     const pending = [...new Set([...unchecked, ...flagged])]
@@ -157,7 +157,7 @@ export class Backfill {
       const readAt = toTime(now());
       const [issue, loaded] = await Promise.all([tracker.issue(number), catalog.records.load(number)]);
       done.push(number);
-      return issue ? this.#recordThread(loaded, issue, readAt, from) : forgetIssue(this.#workspace, loaded, readAt);
+      return issue ? this.#recordThread(loaded, issue, readAt, from) : forgetIssue(this.#context, loaded, readAt);
     };
     await this.#recordEach(pending.slice(0, FIXES_PER_STEP), () => done.length > 0 && mustStop(), lookUp, 1);
     const fixesLeft = pending.length - done.length;
@@ -166,10 +166,10 @@ export class Backfill {
   }
 
   async #recordThread(loaded: Loaded, issue: Issue, readAt: string, run: Checkpoint): Promise<Loaded> {
-    const comments = issue.commentCount > 0 ? await this.#workspace.tracker.comments(issue.number) : [];
+    const comments = issue.commentCount > 0 ? await this.#context.tracker.comments(issue.number) : [];
     const findFix = run.phase === "fixes" ? () => this.#fixes.find(issue, comments) : undefined;
     return recordReading(
-      this.#workspace,
+      this.#context,
       loaded,
       { issue, comments, complete: true, readAt },
       { ...recordOptions(run), findFix },
@@ -195,7 +195,7 @@ export class Backfill {
     };
     await pMap(items, recordOne, { concurrency });
     // Also after a rate limit, so that the look-ups made before it are not made again.
-    await this.#workspace.catalog.index.absorb(records.filter(({ revision }) => revision > 0).map(indexEntryOf));
+    await this.#context.catalog.index.absorb(records.filter(({ revision }) => revision > 0).map(toIndexEntry));
     if (failures.length > 0) throw failures[0];
     return records.length === items.length;
   }

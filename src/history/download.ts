@@ -1,26 +1,26 @@
 import type { Comment, Page, PageRequest, Thread, Tracker } from "../tracker/tracker.ts";
 
 /** Repeats a request after each rate limit. */
-export type Patiently = <T>(request: () => Promise<T>) => Promise<T>;
+export type Retrying = <T>(request: () => Promise<T>) => Promise<T>;
 
 /** Reads a whole tracker into memory, without its logs. */
 export async function downloadThreads(
   tracker: Tracker,
-  patiently: Patiently,
+  retrying: Retrying,
   onProgress: (phase: "issues" | "comments", done: number, expected: number | null) => void,
 ): Promise<Thread[]> {
   async function* walk<Item>(page: (request: PageRequest) => Promise<Page<Item>>): AsyncIterable<Item> {
     let cursor: string | null = null;
     do {
       const request: PageRequest = { since: null, cursor };
-      const { items, next } = await patiently(() => page(request));
+      const { items, next } = await retrying(() => page(request));
       yield* items;
       cursor = next;
     } while (cursor);
   }
 
   const threads = new Map<number, Thread>();
-  const issueCount = await patiently(() => tracker.estimateIssueCount());
+  const issueCount = await retrying(() => tracker.estimateIssueCount());
   for await (const issue of walk((request) => tracker.issuePage(request))) {
     threads.set(issue.number, { issue, comments: [] });
     onProgress("issues", threads.size, issueCount);

@@ -1,13 +1,13 @@
 import { pMapIterable } from "p-map";
-import { indexEntryOf, type Summary } from "../catalog/bugs/summary.ts";
-import { duplicateMarkOf, type IssueRecord } from "../catalog/records/record.ts";
+import { type Summary, toIndexEntry } from "../catalog/bugs/summary.ts";
+import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import type { IndexEntry } from "../catalog/search/view.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
-import type { Workspace } from "../triage/context.ts";
+import type { RepositoryContext } from "../triage/context.ts";
 import { recordReading } from "../triage/record/record.ts";
 import { historyOptions } from "./options.ts";
 
@@ -18,7 +18,7 @@ export interface ImportCounts {
   fixes: number;
 }
 
-export interface ImportOptions extends Omit<Workspace, "tracker"> {
+export interface ImportOptions extends Omit<RepositoryContext, "tracker"> {
   repository: RepositoryName;
   follow: boolean;
   /** Whether to analyse every text again, and with `follow` to fetch every log again. */
@@ -32,7 +32,7 @@ const INDEX_BATCH = 10_000;
 export async function importThreads(threads: AsyncIterable<Thread>, options: ImportOptions): Promise<ImportCounts> {
   const { catalog, repository, follow, onProgress } = options;
   const tracker = new RecordedTracker({ ...repository, id: null });
-  const workspace = { ...options, tracker };
+  const context = { ...options, tracker };
   const fixes = new FixFinder(tracker);
   const recordOptions = historyOptions(follow, options.full ? toTime(options.now()) : null);
   const record = async ({ issue, comments }: Thread): Promise<IssueRecord> => {
@@ -40,17 +40,17 @@ export async function importThreads(threads: AsyncIterable<Thread>, options: Imp
     const reading = { issue, comments, complete: comments.length >= issue.commentCount, readAt: issue.updatedAt };
     const loaded = await catalog.records.load(issue.number);
     const findFix = (): ReturnType<FixFinder["find"]> => fixes.find(issue, comments);
-    return (await recordReading(workspace, loaded, reading, { ...recordOptions, findFix })).record;
+    return (await recordReading(context, loaded, reading, { ...recordOptions, findFix })).record;
   };
 
   const counts: ImportCounts = { issues: 0, crashes: 0, duplicates: 0, fixes: 0 };
   let batch: IndexEntry<Summary>[] = [];
   for await (const recorded of pMapIterable(threads, record, { concurrency: STORE_CONCURRENCY })) {
-    const entry = indexEntryOf(recorded);
+    const entry = toIndexEntry(recorded);
     batch.push(entry);
     counts.issues += 1;
     if (entry.content?.summary.crashes.length) counts.crashes += 1;
-    if (duplicateMarkOf(recorded)) counts.duplicates += 1;
+    if (standingDuplicateMark(recorded)) counts.duplicates += 1;
     if (recorded.fix) counts.fixes += 1;
     onProgress(counts);
     if (batch.length === INDEX_BATCH) {

@@ -1,5 +1,5 @@
 import { memoryCatalog } from "../catalog/catalog.ts";
-import { duplicateMarkOf, type IssueRecord } from "../catalog/records/record.ts";
+import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
 import type { Host } from "../config/host.ts";
 import type { Settings } from "../config/settings.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
@@ -8,7 +8,7 @@ import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.
 import { logPatterns } from "../triage/analyze/patterns.ts";
 import { allowedLabels } from "../triage/apply/allowed-labels.ts";
 import { includes } from "../triage/apply/changes.ts";
-import type { Workspace } from "../triage/context.ts";
+import type { RepositoryContext } from "../triage/context.ts";
 import type { Reading } from "../triage/gather/reading.ts";
 import { contractFields, match } from "../triage/match/match.ts";
 import { plan } from "../triage/plan/plan.ts";
@@ -42,14 +42,14 @@ interface Moment {
 export class Replay {
   /** The issue that each was marked a duplicate of, as far as the replay has come. */
   readonly marks = new Map<number, number>();
-  readonly #workspace: Workspace<RecordedTracker>;
+  readonly #context: RepositoryContext<RecordedTracker>;
   readonly #settings: Settings;
   readonly #recordOptions: RecordOptions;
   /** Comments and closings that the database has not seen yet, by issue. */
   readonly #unseen = new Map<number, Comment[]>();
 
   constructor({ repository, settings, follow, host, now }: ReplayOptions) {
-    this.#workspace = {
+    this.#context = {
       tracker: new RecordedTracker({ ...repository, id: null }),
       catalog: memoryCatalog(),
       host,
@@ -61,11 +61,11 @@ export class Replay {
 
   /** Yields one result for each issue, oldest first. */
   async *run(threads: Thread[]): AsyncIterable<Replayed> {
-    for (const { at, thread, event } of timelineOf(threads)) {
+    for (const { at, thread, event } of buildTimeline(threads)) {
       const { number } = thread.issue;
       if (event === "opened") {
         await this.#catchUp(at);
-        this.#workspace.tracker.add(thread);
+        this.#context.tracker.add(thread);
         yield await this.#judge(thread.issue);
       } else {
         this.#unseen.set(number, [...(this.#unseen.get(number) ?? []), ...(event === "state" ? [] : [event])]);
@@ -75,14 +75,14 @@ export class Replay {
   }
 
   async #catchUp(asOf: string | null): Promise<void> {
-    const { tracker, catalog } = this.#workspace;
+    const { tracker, catalog } = this.#context;
     tracker.asOf = asOf;
     for (const [number, comments] of this.#unseen) {
       const issue = await tracker.issue(number);
       if (!issue) continue;
       const record = await this.#record(number, { issue, comments, complete: false, readAt: issue.updatedAt });
       await catalog.publish(record);
-      const mark = duplicateMarkOf(record);
+      const mark = standingDuplicateMark(record);
       if (mark) this.marks.set(number, mark.issue);
       else this.marks.delete(number);
     }
@@ -90,7 +90,7 @@ export class Replay {
   }
 
   async #judge(final: Issue): Promise<Replayed> {
-    const { tracker, catalog, host } = this.#workspace;
+    const { tracker, catalog, host } = this.#context;
     const { repository } = tracker;
     const settings = this.#settings;
     const { number, createdAt } = final;
@@ -105,15 +105,15 @@ export class Replay {
   }
 
   async #record(number: number, reading: Reading): Promise<IssueRecord> {
-    const { tracker, catalog } = this.#workspace;
+    const { tracker, catalog } = this.#context;
     const findFix: RecordOptions["findFix"] = async (issue) =>
       new FixFinder(tracker).find(issue, await tracker.comments(number));
     const loaded = await catalog.records.load(number);
-    return (await recordReading(this.#workspace, loaded, reading, { ...this.#recordOptions, findFix })).record;
+    return (await recordReading(this.#context, loaded, reading, { ...this.#recordOptions, findFix })).record;
   }
 }
 
-function timelineOf(threads: Thread[]): Moment[] {
+function buildTimeline(threads: Thread[]): Moment[] {
   const moments = threads.flatMap((thread): Moment[] => {
     const { createdAt, updatedAt, closedAt, state, stateReason } = thread.issue;
     // A closing or a reopening with no date of its own had happened by the last update.

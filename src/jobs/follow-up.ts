@@ -20,11 +20,11 @@ export type RepositoryJob = Exclude<Job, { kind: "uninstall" }>;
 
 /** The same parent and purpose always give the same id, so a job that runs twice queues its follow-ups once. */
 export function childId(parent: Job, purpose: string): string {
-  return `${deliveryOf(parent)}/${digest(`${parent.id} ${purpose}`)}`;
+  return `${originalDelivery(parent)}/${digest(`${parent.id} ${purpose}`)}`;
 }
 
 /** The GUID of the webhook that a job goes back to. */
-export function deliveryOf(job: Job): string {
+export function originalDelivery(job: Job): string {
   return job.id.split("/")[0] ?? job.id;
 }
 

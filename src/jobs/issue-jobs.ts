@@ -1,6 +1,6 @@
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { outdatedAmong, outdatedAround } from "../catalog/bugs/comment-inputs.ts";
-import type { Enrolment } from "../catalog/database.ts";
+import type { RepositoryEntry } from "../catalog/database.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import { runCommands } from "../commands/run.ts";
 import { loadSettings, type ParsedSettings } from "../config/settings-file.ts";
@@ -8,9 +8,9 @@ import { redact } from "../logs/secrets/scanner.ts";
 import type { JobOf } from "../queue/job.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue, Tracker, TrackerWriter } from "../tracker/tracker.ts";
-import type { Workspace } from "../triage/context.ts";
+import type { RepositoryContext } from "../triage/context.ts";
 import { forgetIssue } from "../triage/record/record.ts";
-import { type Sighting, type Triaged, triage } from "../triage/triage.ts";
+import { type FetchedIssue, type Triaged, triage } from "../triage/triage.ts";
 import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
 import { reanalysisAfter } from "./reanalysis.ts";
 import type { Services } from "./services.ts";
@@ -20,46 +20,45 @@ type IssueJob = JobOf<"triage" | "command">;
 const SHORTEST_RETRY_MS = 1000;
 
 interface Opened {
-  workspace: Workspace<Tracker & TrackerWriter>;
-  enrolment: Enrolment;
-  sighting: Sighting;
+  context: RepositoryContext<Tracker & TrackerWriter>;
+  entry: RepositoryEntry;
+  fetched: FetchedIssue;
   settings: ParsedSettings;
 }
 
 export async function handleTriage(job: JobOf<"triage">, services: Services): Promise<Handled> {
   const isRefresh = job.cause === "refresh";
   if (isRefresh && (await isUpToDate(job, services))) return { outcome: "unchanged" };
-  return withIssue(job, services, async ({ workspace, enrolment, sighting, settings }) => {
-    const triaged = await triage(workspace, sighting, {
+  return withIssue(job, services, async ({ context, entry, fetched, settings }) => {
+    const triaged = await triage(context, fetched, {
       settings: settings.ok ? settings.settings : null,
-      importing: enrolment.importing,
-      writer: workspace.tracker,
+      importing: entry.importing,
+      writer: context.tracker,
       capped: job.cause === "edited",
-      invited: await isSinceInstallation(job, sighting.issue, enrolment, services),
+      sinceInstallation: await isSinceInstallation(job, fetched.issue, entry, services),
     });
     const { outcome, record, bugs } = triaged;
     // An import that ended during this run has missed this comment, so it must look after itself.
-    const missedImport =
-      enrolment.importing && (await services.database.findById(job.repository.id))?.importing === false;
+    const missedImport = entry.importing && (await services.database.findById(job.repository.id))?.importing === false;
     return {
       outcome,
-      details: detailsOf(triaged, settings),
+      details: logDetails(triaged, settings),
       followUps: [
         // The job that asked for this refresh has asked for its neighbours' too.
         ...refreshesAfter(job, isRefresh ? outdatedAmong(bugs, [job.issue]) : outdatedAround(bugs, job.issue)),
         ...(missedImport ? [triageAfter(job, job.issue, "refresh")] : []),
         ...unsettledIssues(triaged).map((other) => triageAfter(job, other, "state")),
-        ...retryOf(job, record, services.now()),
+        ...downloadRetry(job, record, services.now()),
         ...reanalysisAfter(job, bugs),
-        ...foldAfter(job, workspace.catalog),
+        ...foldAfter(job, context.catalog),
       ],
     };
   });
 }
 
 export function handleCommand(job: JobOf<"command">, services: Services): Promise<Handled> {
-  return withIssue(job, services, async ({ workspace, sighting, settings }) => {
-    const outcome = await runCommands(workspace, sighting, job.comment, settings);
+  return withIssue(job, services, async ({ context, fetched, settings }) => {
+    const outcome = await runCommands(context, fetched, job.comment, settings);
     const causes = { accepted: "asked", none: "commented", refused: null, answered: null } as const;
     const cause = causes[outcome];
     return { outcome, followUps: cause ? [triageAfter(job, job.issue, cause)] : [] };
@@ -71,11 +70,11 @@ export function handleCommand(job: JobOf<"command">, services: Services): Promis
  * basis that has not moved proves nothing: an attempt may have changed the comment, and died before it could take note.
  */
 async function isUpToDate({ repository, issue, stale }: JobOf<"triage">, { database }: Services): Promise<boolean> {
-  const enrolment = await database.findById(repository.id);
-  if (!enrolment) return true;
+  const entry = await database.findById(repository.id);
+  if (!entry) return true;
   if (stale === undefined) return false;
-  const bugs = await database.catalog(enrolment).bugs();
-  return bugs.view.summary(issue)?.basis?.bugs !== stale && outdatedAmong(bugs, [issue]).length === 0;
+  const bugs = await database.catalog(entry).bugs();
+  return bugs.view.summary(issue)?.commentInputs?.bugs !== stale && outdatedAmong(bugs, [issue]).length === 0;
 }
 
 /** Reads the issue first: a late job for a repository that is gone must not put it back in the database. */
@@ -94,18 +93,18 @@ async function withIssue(
   if (isDelayed && !(await database.findById(job.repository.id)) && !(await installations.covers(job.repository))) {
     return { outcome: "uninstalled" };
   }
-  const [enrolment, settings] = await Promise.all([
-    database.enrol(job.repository, job.installation),
+  const [entry, settings] = await Promise.all([
+    database.findOrAdd(job.repository, job.installation),
     loadSettings(tracker),
   ]);
-  const workspace = { tracker, catalog: database.catalog(enrolment), host, now };
-  return work({ workspace, enrolment, sighting: { issue, readAt }, settings });
+  const context = { tracker, catalog: database.catalog(entry), host, now };
+  return work({ context, entry, fetched: { issue, readAt }, settings });
 }
 
 async function forget(job: IssueJob, { database }: Services, readAt: string): Promise<FollowUp[]> {
-  const enrolment = await database.findById(job.repository.id);
-  if (!enrolment) return [];
-  const catalog = database.catalog(enrolment);
+  const entry = await database.findById(job.repository.id);
+  if (!entry) return [];
+  const catalog = database.catalog(entry);
   const { record } = await forgetIssue({ catalog }, await catalog.records.load(job.issue), readAt);
   const bugs = await catalog.publish(record);
   // Folding now takes the issue's title and frames out of the index's snapshot as well.
@@ -115,15 +114,15 @@ async function forget(job: IssueJob, { database }: Services, readAt: string): Pr
 async function isSinceInstallation(
   job: JobOf<"triage">,
   issue: Issue,
-  enrolment: Enrolment,
+  entry: RepositoryEntry,
   services: Services,
 ): Promise<boolean> {
   if (job.cause === "opened") return true;
   if (job.cause !== "edited" && job.cause !== "commented") return false;
-  let { installedAt } = enrolment;
+  let { installedAt } = entry;
   if (!installedAt) {
     installedAt = (await services.installations.createdAt(job.installation)) ?? toTime(services.now());
-    await services.database.amend(enrolment, { installedAt });
+    await services.database.updateEntry(entry, { installedAt });
   }
   return Date.parse(issue.createdAt) >= Date.parse(installedAt);
 }
@@ -142,14 +141,14 @@ function isUnsettled(bugs: Bugs, issue: number): boolean {
   return !summary || (summary.state === "closed" && !summary.fixChecked);
 }
 
-function retryOf(job: JobOf<"triage">, { logs }: IssueRecord, now: number): FollowUp[] {
+function downloadRetry(job: JobOf<"triage">, { logs }: IssueRecord, now: number): FollowUp[] {
   const [retryAt] = logs.flatMap((log) => log.retryAt ?? []).sort();
   if (!retryAt) return [];
   return [{ ...triageAfter(job, job.issue, "retry"), delayMs: Math.max(Date.parse(retryAt) - now, SHORTEST_RETRY_MS) }];
 }
 
-function detailsOf({ outcome, plan, changes, matches }: Triaged, settings: ParsedSettings): object {
-  const signature = matches.main?.print?.signature;
+function logDetails({ outcome, plan, changes, matches }: Triaged, settings: ParsedSettings): object {
+  const signature = matches.main?.fingerprint?.signature;
   const known = matches.known?.issue ?? undefined;
   if (!settings.ok)
     return {

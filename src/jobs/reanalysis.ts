@@ -24,10 +24,10 @@ export function reanalysisAfter(parent: Target, { view }: Bugs): FollowUp[] {
 /** What a server queues when it starts: a job for each installed repository that an earlier release imported. */
 export async function reanalysesAtStart(database: Database): Promise<JobOf<"reanalyze">[]> {
   const jobs: JobOf<"reanalyze">[] = [];
-  for (const enrolment of await database.enrolments()) {
-    const { id, owner, name, installation } = enrolment;
+  for (const entry of await database.repositories()) {
+    const { id, owner, name, installation } = entry;
     if (id === null || installation === null) continue;
-    const checkpoint = await database.document(enrolment, CHECKPOINT_NAME, checkpointSchema).read();
+    const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
     if (checkpoint && checkpoint.analysis < ANALYSIS_VERSION) {
       jobs.push(reanalysisJob({ installation, repository: { id, owner, name } }));
     }
@@ -39,9 +39,9 @@ export async function handleReanalyze(
   job: JobOf<"reanalyze">,
   { database, installations, host, now }: Services,
 ): Promise<Handled> {
-  const enrolment = await database.findById(job.repository.id);
-  if (!enrolment) return { outcome: "uninstalled" };
+  const entry = await database.findById(job.repository.id);
+  if (!entry) return { outcome: "uninstalled" };
   const tracker = await installations.open(job.installation, job.repository);
-  const { run } = await new Backfill(database, enrolment, { tracker, host, now }).begin();
+  const { run } = await new Backfill(database, entry, { tracker, host, now }).begin();
   return { outcome: "reanalyzing", followUps: [jobAfter(job, "backfill", `${run}`)] };
 }

@@ -21,9 +21,9 @@ export async function handleInstall(
 ): Promise<Handled> {
   if (!(await installations.covers(job.repository))) return { outcome: "uninstalled" };
   const tracker = await installations.open(job.installation, job.repository);
-  const enrolment = await database.enrol(job.repository, job.installation);
-  await database.amend(enrolment, { installedAt: enrolment.installedAt ?? job.at, importing: true });
-  const { run } = await new Backfill(database, enrolment, { tracker, host, now }).begin();
+  const entry = await database.findOrAdd(job.repository, job.installation);
+  await database.updateEntry(entry, { installedAt: entry.installedAt ?? job.at, importing: true });
+  const { run } = await new Backfill(database, entry, { tracker, host, now }).begin();
   // If this job is repeated after its import has ended, the new run's first step must not pass for a duplicate.
   return { outcome: "installed", followUps: [jobAfter(job, "backfill", `${run}`)] };
 }
@@ -32,12 +32,12 @@ export async function handleBackfill(
   job: JobOf<"backfill">,
   { database, installations, host, now }: Services,
 ): Promise<Handled> {
-  const enrolment = await database.findById(job.repository.id);
-  if (!enrolment) return { outcome: "uninstalled" };
+  const entry = await database.findById(job.repository.id);
+  if (!entry) return { outcome: "uninstalled" };
   const tracker = await installations.open(job.installation, job.repository);
-  const catalog = database.catalog(enrolment);
+  const catalog = database.catalog(entry);
   const mustPause = (): boolean => reserveWaitMs(tracker, now()) > 0;
-  const { phase, issues, comments } = await new Backfill(database, enrolment, { tracker, host, now })
+  const { phase, issues, comments } = await new Backfill(database, entry, { tracker, host, now })
     .step(mustPause)
     .catch(endIfGone);
   const details = { phase, issues, comments };
@@ -45,7 +45,7 @@ export async function handleBackfill(
     const next = { ...jobAfter(job, "backfill"), delayMs: reserveWaitMs(tracker, now()) };
     return { outcome: "importing", details, followUps: [...foldAfter(job, catalog), next] };
   }
-  await database.amend(enrolment, { importing: false });
+  await database.updateEntry(entry, { importing: false });
   return {
     outcome: "imported",
     details,
@@ -77,9 +77,9 @@ async function refreshesAfterImport(job: JobOf<"backfill">, catalog: Catalog): P
 
 /** Looks again at each fix that a release could have shipped. */
 export async function handleRelease(job: JobOf<"release">, { database, now }: Services): Promise<Handled> {
-  const enrolment = await database.findById(job.repository.id);
-  if (!enrolment) return { outcome: "unchanged" };
-  const view = await database.catalog(enrolment).index.view();
+  const entry = await database.findById(job.repository.id);
+  if (!entry) return { outcome: "unchanged" };
+  const view = await database.catalog(entry).index.view();
   const isRecent = (issue: number): boolean =>
     Date.parse(view.summary(issue)?.closedAt ?? "") > now() - UNFIXED_WATCH_MS;
   const waiting = [...new Set([...view.withKey(KEYS.unfixed).filter(isRecent), ...view.withKey(KEYS.awaitsRelease)])];
@@ -92,27 +92,27 @@ export async function handleRelease(job: JobOf<"release">, { database, now }: Se
 }
 
 export async function handleFold(job: JobOf<"fold">, { database }: Services): Promise<Handled> {
-  const enrolment = await database.findById(job.repository.id);
-  if (enrolment) await database.catalog(enrolment).index.fold();
+  const entry = await database.findById(job.repository.id);
+  if (entry) await database.catalog(entry).index.fold();
   return { outcome: "folded" };
 }
 
 export async function handleRename(job: JobOf<"rename">, { database }: Services): Promise<Handled> {
-  if (await database.findById(job.repository.id)) await database.enrol(job.repository, job.installation);
+  if (await database.findById(job.repository.id)) await database.findOrAdd(job.repository, job.installation);
   return { outcome: "renamed" };
 }
 
 /** A late or replayed webhook must not erase a repository that has the app again, so GitHub is asked first. */
 export async function handleErase(job: JobOf<"erase">, { database, installations }: Services): Promise<Handled> {
-  const enrolment = await database.findById(job.repository.id);
-  if (!enrolment) return { outcome: "unchanged" };
+  const entry = await database.findById(job.repository.id);
+  if (!entry) return { outcome: "unchanged" };
   if (await installations.covers(job.repository)) return { outcome: "still-installed" };
-  await database.erase(enrolment);
+  await database.erase(entry);
   return { outcome: "erased" };
 }
 
 export async function handleUninstall(job: JobOf<"uninstall">, { database }: Services): Promise<Handled> {
-  const followUps = (await database.enrolments()).flatMap(({ id, owner, name, installation }): FollowUp[] => {
+  const followUps = (await database.repositories()).flatMap(({ id, owner, name, installation }): FollowUp[] => {
     if (id === null || installation !== job.installation) return [];
     return [{ job: { id: childId(job, `erase ${id}`), installation, repository: { id, owner, name }, kind: "erase" } }];
   });

@@ -2,7 +2,7 @@ import type { Job } from "../queue/job.ts";
 import type { JobOutcome, JobRunner, Queue } from "../queue/queue.ts";
 import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { fullName } from "../tracker/names.ts";
-import { deliveryOf, type Handled } from "./follow-up.ts";
+import { type Handled, originalDelivery } from "./follow-up.ts";
 import { handleCommand, handleTriage } from "./issue-jobs.ts";
 import { describeError } from "./log.ts";
 import { handleReanalyze } from "./reanalysis.ts";
@@ -27,7 +27,7 @@ export function createJobRunner(services: Services, queue: Queue): JobRunner {
   return async (job): Promise<JobOutcome> => {
     const started = now();
     const line = (outcome: string): object => ({
-      delivery: deliveryOf(job),
+      delivery: originalDelivery(job),
       job: job.kind,
       repository: job.repository && fullName(job.repository),
       issue: "issue" in job ? job.issue : undefined,

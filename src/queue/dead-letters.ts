@@ -1,5 +1,5 @@
 import type { Store } from "../store/store.ts";
-import { type DeadLetter, deadLetterSchema, decode, encode, FOLDERS, fileNameOf } from "./saved-job.ts";
+import { type DeadLetter, deadLetterSchema, decode, encode, FOLDERS, jobFileName } from "./saved-job.ts";
 
 /** The jobs that `inquest serve` gave up on, oldest failure first. */
 export async function listDeadLetters(store: Store): Promise<DeadLetter[]> {
@@ -19,7 +19,7 @@ export async function listDeadLetters(store: Store): Promise<DeadLetter[]> {
 export async function reviveDeadLetters(store: Store, ids?: string[]): Promise<number> {
   const letters = (await listDeadLetters(store)).filter(({ job }) => ids?.includes(job.id) ?? true);
   for (const letter of letters) {
-    const name = fileNameOf(letter.job);
+    const name = jobFileName(letter.job);
     await store.put(FOLDERS.revived + name, encode(letter));
     await store.delete(FOLDERS.dead + name);
   }

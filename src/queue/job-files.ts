@@ -9,7 +9,7 @@ import {
   decode,
   encode,
   FOLDERS,
-  fileNameOf,
+  jobFileName,
   type SavedJob,
   savedJobSchema,
 } from "./saved-job.ts";
@@ -59,7 +59,7 @@ export class JobFiles {
   /** Removes a job that has ended, leaving a dead letter if one is given. */
   async settle(job: Job, letter: DeadLetter | null): Promise<void> {
     const isSettled = await this.#attempt(async () => {
-      if (letter) await this.#store.put(FOLDERS.dead + fileNameOf(job), encode(letter));
+      if (letter) await this.#store.put(FOLDERS.dead + jobFileName(job), encode(letter));
       await this.#store.delete(waitingKey(job));
     });
     if (isSettled) this.#unsettled.delete(job.id);
@@ -81,7 +81,7 @@ export class JobFiles {
     const { values, isComplete } = await this.#readAll(FOLDERS.revived, deadLetterSchema);
     const isAdopted = await this.#attempt(async () => {
       for (const { job } of values.sort((a, b) => Date.parse(a.failedAt) - Date.parse(b.failedAt))) {
-        if (await accept(job)) await this.#store.delete(FOLDERS.revived + fileNameOf(job));
+        if (await accept(job)) await this.#store.delete(FOLDERS.revived + jobFileName(job));
       }
     });
     return isComplete && isAdopted;
@@ -126,5 +126,5 @@ export class JobFiles {
 }
 
 function waitingKey(job: Job): string {
-  return FOLDERS.waiting + fileNameOf(job);
+  return FOLDERS.waiting + jobFileName(job);
 }

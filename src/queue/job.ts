@@ -41,6 +41,6 @@ export type JobOf<Kind extends Job["kind"]> = Extract<Job, { kind: Kind }>;
 export type TriageCause = z.infer<typeof triageCause>;
 
 /** Jobs of one group run one at a time, in order. An issue is a group, and so is each kind of repository-wide work. */
-export function groupOf(job: Job): string {
+export function jobGroup(job: Job): string {
   return `${job.repository?.id ?? job.installation}-${"issue" in job ? job.issue : job.kind}`;
 }

@@ -30,7 +30,7 @@ export type SavedJob = z.infer<typeof savedJobSchema>;
 export type DeadLetter = z.infer<typeof deadLetterSchema>;
 
 /** A hash, since an id may hold any character. */
-export function fileNameOf(job: Job): string {
+export function jobFileName(job: Job): string {
   return `${createHash("sha256").update(job.id).digest("hex").slice(0, 32)}.json`;
 }
 

@@ -1,4 +1,4 @@
-import { groupOf } from "./job.ts";
+import { jobGroup } from "./job.ts";
 import type { SavedJob } from "./saved-job.ts";
 
 /** Decides which job runs next. It does no I/O, and never looks through all the waiting jobs. */
@@ -54,13 +54,13 @@ export class Schedule {
     for (const saved of this.#timed.splice(0, firstNotDue === -1 ? this.#timed.length : firstNotDue)) {
       saved.dueAt = 0;
       if (saved.isDelayed) this.#join(saved);
-      else this.#offerTurn(groupOf(saved.job));
+      else this.#offerTurn(jobGroup(saved.job));
     }
   }
 
   #join(saved: SavedJob): void {
     saved.isDelayed = false;
-    const group = groupOf(saved.job);
+    const group = jobGroup(saved.job);
     const jobs = this.#groups.get(group) ?? [];
     insertSorted(jobs, saved, ({ order }) => order);
     this.#groups.set(group, jobs);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { SendMessageCommand, type SQSClient } from "@aws-sdk/client-sqs";
 import { z } from "zod";
-import { groupOf, type Job } from "./job.ts";
+import { type Job, jobGroup } from "./job.ts";
 import type { Queue } from "./queue.ts";
 import { decode } from "./saved-job.ts";
 
@@ -67,7 +67,7 @@ export class SqsQueue implements Queue {
 
   #sendJob(job: Job, identity: string, delayMs: number): Promise<void> {
     const dueAt = delayMs > 0 ? this.#options.now() + delayMs : 0;
-    return this.#send({ body: JSON.stringify(job), group: groupOf(job), identity, dueAt });
+    return this.#send({ body: JSON.stringify(job), group: jobGroup(job), identity, dueAt });
   }
 
   async #send(letter: Letter): Promise<void> {

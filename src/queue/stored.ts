@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Store } from "../store/store.ts";
-import { groupOf, type Job } from "./job.ts";
+import { type Job, jobGroup } from "./job.ts";
 import { JobFiles } from "./job-files.ts";
 import { messageOf, type QueueLog } from "./log.ts";
 import type { JobRunner, Queue } from "./queue.ts";
@@ -108,7 +108,7 @@ export class StoredQueue implements Queue {
     this.#lastOrder = Math.max(this.#lastOrder + 1, now * ORDER_PER_MS);
     const order = this.#lastOrder + (isDelayed ? delayMs * ORDER_PER_MS : 0);
     // Saves finish in any order, so the group waits for this one.
-    const release = this.#schedule.hold(groupOf(job));
+    const release = this.#schedule.hold(jobGroup(job));
     const saving = this.#files
       .create({ job, order, dueAt: isDelayed ? now + delayMs : 0, isDelayed, failures: 0, interruptions: 0 })
       .then(

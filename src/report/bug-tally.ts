@@ -1,4 +1,4 @@
-import { type Bug, speaksForBug } from "../catalog/bugs/bugs.ts";
+import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
 import type { Product } from "../catalog/product.ts";
 import type { FoundCrash } from "../catalog/records/evidence.ts";
 import type { IssueHeader } from "../catalog/records/record.ts";
@@ -9,7 +9,7 @@ import type { Known } from "../triage/match/known-bug.ts";
 import { ownerName, stackRows } from "../triage/wording/crash.ts";
 import { productName, shortFunction } from "../triage/wording/names.ts";
 import type { OverviewBug, OverviewIssue } from "./model.ts";
-import { type Appearance, defiesFix, type Sighting, standingOf } from "./occurrences.ts";
+import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
 
 type ShownCrash = Pick<
   OverviewBug,
@@ -19,35 +19,36 @@ type ShownCrash = Pick<
 /** Collects what the overview says of one bug as its records go by, and keeps none of them. */
 export class BugTally {
   readonly #bug: Bug;
-  readonly #spokenFor: Set<number>;
+  readonly #aboutBug: Set<number>;
   readonly #fixedIssues: Set<number>;
   readonly #issues = new Map<number, OverviewIssue>();
   readonly #versions = new Map<Product | null, Set<string>>();
   #shown: ShownCrash | null = null;
-  #defiance: Known | null = null;
+  #contradiction: Known | null = null;
 
   constructor(bug: Bug) {
     this.#bug = bug;
-    this.#spokenFor = new Set(bug.reports.filter(speaksForBug).map(({ issue }) => issue));
+    this.#aboutBug = new Set(bug.reports.filter(isAboutBug).map(({ issue }) => issue));
     this.#fixedIssues = new Set(bug.reports.filter(({ summary }) => summary.fix).map(({ issue }) => issue));
   }
 
   /** Whether the crash was seen in a version that should be free of it, or the bug was reopened. */
   get isFixInDoubt(): boolean {
-    return this.#defiance !== null || this.#bug.reports.some(({ summary }) => summary.state === "reopened");
+    return this.#contradiction !== null || this.#bug.reports.some(({ summary }) => summary.state === "reopened");
   }
 
-  add(number: number, { title, state, createdAt }: IssueHeader, { found, first, sightings }: Appearance): void {
-    for (const { product, version } of sightings.map(({ failed }) => failed)) {
+  add(number: number, { title, state, createdAt }: IssueHeader, { found, first, occurrences }: BugInIssue): void {
+    for (const { product, version } of occurrences.map(({ failed }) => failed)) {
       if (version) this.#versions.set(product, (this.#versions.get(product) ?? new Set<string>()).add(version));
     }
-    const defiances = sightings
+    const contradictions = occurrences
       .filter(
-        (sighting) => defiesFix(sighting.known) && (state === "open" || !this.#wasAnswered(number, sighting, first)),
+        (occurrence) =>
+          contradictsFix(occurrence.known) && (state === "open" || !this.#wasAnswered(number, occurrence, first)),
       )
       .map(({ known }) => known);
-    const regression = defiances.find(({ status }) => status === "regression");
-    this.#defiance = regression ?? this.#defiance ?? defiances[0] ?? null;
+    const regression = contradictions.find(({ status }) => status === "regression");
+    this.#contradiction = regression ?? this.#contradiction ?? contradictions[0] ?? null;
 
     // Maintainers can join two crashes of one issue. The first is the author's, and stands for both.
     const earlier = this.#issues.get(number);
@@ -58,22 +59,22 @@ export class BugTally {
       state,
       createdAt,
       version: earlier?.version ?? first.failed.version,
-      isAside: !this.#spokenFor.has(number),
+      isAside: !this.#aboutBug.has(number),
       isRegression: regression !== undefined || earlier?.isRegression === true,
     });
   }
 
   /** Whether a closed issue's crash was dealt with: by the fix that closed it, or by a later one. */
-  #wasAnswered(number: number, sighting: Sighting, first: Sighting): boolean {
-    const { running } = sighting.known;
+  #wasAnswered(number: number, occurrence: Occurrence, first: Occurrence): boolean {
+    const { running } = occurrence.known;
     const isLater = ({ version }: FixVersion): boolean => running !== null && compareVersions(version, running) > 0;
-    return (sighting === first && this.#fixedIssues.has(number)) || (this.#bug.fix?.versions.some(isLater) ?? false);
+    return (occurrence === first && this.#fixedIssues.has(number)) || (this.#bug.fix?.versions.some(isLater) ?? false);
   }
 
   /** Null if no record that could be read has the stack. */
   result(repository: RepositoryName): OverviewBug | null {
     const bug = this.#bug;
-    const { status, fixedIn } = this.#defiance ?? standingOf(bug, { product: null, version: null }, repository);
+    const { status, fixedIn } = this.#contradiction ?? bugStatusFor(bug, { product: null, version: null }, repository);
     if (!this.#shown || !status) return null;
     const affected = [...this.#versions].map(([product, versions]) => ({
       product: product && withoutCodeMarks(productName(product)),
@@ -81,7 +82,9 @@ export class BugTally {
     }));
     return {
       ...this.#shown,
-      signatures: [...new Set([this.#shown.signature, ...bug.reports.flatMap(({ print }) => print?.signature ?? [])])],
+      signatures: [
+        ...new Set([this.#shown.signature, ...bug.reports.flatMap(({ fingerprint }) => fingerprint?.signature ?? [])]),
+      ],
       canonical: bug.canonical,
       issues: [...this.#issues.values()].sort((a, b) => a.createdAt.localeCompare(b.createdAt) || a.number - b.number),
       versions: [...new Set(affected.flatMap(({ versions }) => versions))].sort(compareVersions),
@@ -95,16 +98,16 @@ export class BugTally {
 }
 
 function show(found: FoundCrash): ShownCrash | null {
-  const { crash, print } = found;
-  if (!print) return null;
+  const { crash, fingerprint } = found;
+  if (!fingerprint) return null;
   const owner = ownerName(found);
-  const culpritPath = crash.culprit?.function ?? print.culprit.function;
+  const culpritPath = crash.culprit?.function ?? fingerprint.culprit.function;
   const stack = stackRows(crash.frames);
   const row = crash.frames.findIndex((frame) => frame.function === culpritPath && frame.line === crash.culprit?.line);
   // The last row of a stack that was cut only counts the rest.
   const frameRows = stack.length < crash.frames.length ? stack.length - 1 : stack.length;
   return {
-    signature: print.signature,
+    signature: fingerprint.signature,
     message: crash.message,
     culprit: shortFunction(culpritPath),
     culpritPath,

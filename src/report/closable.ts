@@ -3,10 +3,10 @@ import type { Evidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { versionOf } from "../triage/match/known-bug.ts";
+import { productVersion } from "../triage/match/known-bug.ts";
 import { knownSentence } from "../triage/wording/known-bug.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
-import { type Appearance, defiesFix, type Sighting, standingOf } from "./occurrences.ts";
+import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
 
 /** An issue that could be closed, as far as its own record tells. */
 export interface Candidate {
@@ -17,23 +17,23 @@ export interface Candidate {
 }
 
 /** People close these in bulk, so any doubt leaves an issue out. */
-export function candidateOf(
+export function closableCandidate(
   { number, issue }: IssueRecord,
   evidence: Evidence,
-  appearances: Appearance[],
+  issueBugs: BugInIssue[],
   repository: RepositoryName,
 ): Candidate | null {
   // Whoever reopened an issue has already disagreed with closing it.
   if (issue?.state !== "open" || issue.stateReason === "reopened") return null;
-  if (appearances.some(({ bug }) => bug.canonical === number)) return null;
-  const main = appearances.find(({ found }) => found === (evidence.main?.print ? evidence.main : null));
+  if (issueBugs.some(({ bug }) => bug.canonical === number)) return null;
+  const main = issueBugs.find(({ found }) => found === (evidence.main?.fingerprint ? evidence.main : null));
   if (!main) return null;
 
   const hasUnknownCrash = evidence.crashes.some(
-    (crash) => crash !== evidence.main && !appearances.some(({ found }) => found === crash),
+    (crash) => crash !== evidence.main && !issueBugs.some(({ found }) => found === crash),
   );
-  const others = appearances.filter((other) => other !== main);
-  const kindOfEach = (appearance: Appearance): ClosableKind | null => kindOf(appearance, evidence, repository);
+  const others = issueBugs.filter((other) => other !== main);
+  const kindOfEach = (issueBug: BugInIssue): ClosableKind | null => kindOf(issueBug, evidence, repository);
   const kind = kindOfEach(main);
   if (!kind || hasUnknownCrash || others.some((other) => kindOfEach(other) !== "fixed")) return null;
 
@@ -46,34 +46,34 @@ export function candidateOf(
       canonical: bug.canonical,
       version: first.failed.version,
       fixedIn: first.known.fixedIn,
-      reason: reasonOf(main, kind),
+      reason: closingReason(main, kind),
     },
     bug,
-    trustedFixes: (kind === "duplicate" ? others : appearances).map((appearance) => appearance.bug),
+    trustedFixes: (kind === "duplicate" ? others : issueBugs).map((issueBug) => issueBug.bug),
   };
 }
 
-function kindOf(appearance: Appearance, evidence: Evidence, repository: RepositoryName): ClosableKind | null {
-  const { bug, first, sightings } = appearance;
+function kindOf(issueBug: BugInIssue, evidence: Evidence, repository: RepositoryName): ClosableKind | null {
+  const { bug, first, occurrences } = issueBug;
   const { status, isAside, running, product } = first.known;
   // "Still happens in 1.9" need not come with a stack.
   const mentioned = evidence.sources.map(({ facts }) =>
-    standingOf(bug, { product, version: versionOf(product, facts) }, repository),
+    bugStatusFor(bug, { product, version: productVersion(product, facts) }, repository),
   );
-  const standings = [...sightings.map(({ known }) => known), ...mentioned];
-  if (standings.some(defiesFix)) return null;
+  const standings = [...occurrences.map(({ known }) => known), ...mentioned];
+  if (standings.some(contradictsFix)) return null;
   if (status === "open" || status === "unreleased") return isAside ? null : "duplicate";
-  if (standings.some((known) => known.status !== "fixed") || !sightings.every(isComparable)) return null;
+  if (standings.some((known) => known.status !== "fixed") || !occurrences.every(isComparable)) return null;
   return running ? "fixed" : "fixed-unless-newer";
 }
 
 /** A fix in Terraform says nothing of OpenTofu, nor a provider's version of core's. */
-function isComparable({ failed, known }: Sighting): boolean {
+function isComparable({ failed, known }: Occurrence): boolean {
   if (failed.version !== null) return known.running !== null;
   return failed.product === null || failed.product === known.product;
 }
 
-function reasonOf({ found, first }: Appearance, kind: ClosableKind): string {
+function closingReason({ found, first }: BugInIssue, kind: ClosableKind): string {
   return joined(" ", [
     knownSentence(first.known, found ? "crash" : "bug", "They"),
     !found && "It shows no stack, but a maintainer tied it to that bug.",

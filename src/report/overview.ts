@@ -1,18 +1,18 @@
 import { pMapIterable } from "p-map";
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { evidenceOf } from "../catalog/records/evidence.ts";
+import { collectEvidence } from "../catalog/records/evidence.ts";
 import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { DamagedDataError } from "../catalog/records/stored-json.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
-import { type Candidate, candidateOf } from "./closable.ts";
+import { type Candidate, closableCandidate } from "./closable.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
 import type { Overview, OverviewBug } from "./model.ts";
 import { reportsByMonth } from "./months.ts";
-import { appearancesIn, type Memberships } from "./occurrences.ts";
+import { bugsInIssue, type Memberships } from "./occurrences.ts";
 
 export type { ClosableIssue, Month, Overview, OverviewBug, OverviewIssue } from "./model.ts";
 
@@ -36,10 +36,10 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
   const numbers = [...memberships.keys()].sort((a, b) => a - b);
   for await (const record of readRecords(catalog, numbers, onDamage)) {
     if (!record?.issue || isIgnored(record)) continue;
-    const evidence = evidenceOf(record);
-    const appearances = appearancesIn(record, evidence, memberships.get(record.number) ?? new Map(), repository);
-    for (const appearance of appearances) tallies.get(appearance.bug)?.add(record.number, record.issue, appearance);
-    const candidate = candidateOf(record, evidence, appearances, repository);
+    const evidence = collectEvidence(record);
+    const issueBugs = bugsInIssue(record, evidence, memberships.get(record.number) ?? new Map(), repository);
+    for (const issueBug of issueBugs) tallies.get(issueBug.bug)?.add(record.number, record.issue, issueBug);
+    const candidate = closableCandidate(record, evidence, issueBugs, repository);
     if (candidate) candidates.push(candidate);
   }
 

@@ -5,7 +5,7 @@ import { isBuiltIntoCore } from "../analysis/terraform/ownership.ts";
 import type { Crash, Frame, ToolName } from "../model/facts.ts";
 import { digest } from "../text/digest.ts";
 import { messageKind } from "./message-kind.ts";
-import { isNameless, nameAcrossSplit, providerOf, stableName } from "./names.ts";
+import { isNameless, nameAcrossSplit, providerOwningFrame, stableName } from "./names.ts";
 
 /** Raise this whenever a crash would get other keys, so that indexes are rebuilt. */
 export const SIGNATURE_VERSION = 1;
@@ -29,14 +29,14 @@ const STACK_DEPTH = 30;
 const TELLING_WORDS = 5;
 
 /** Fingerprints a crash, or returns null if it shows no frame outside Go's standard library. */
-export function fingerprint(crash: Crash, tool: ToolName | null): Fingerprint | null {
+export function fingerprintCrash(crash: Crash, tool: ToolName | null): Fingerprint | null {
   const blamed = blame(crash.message, crash.frames);
   if (!blamed) return null;
   const kind = messageKind(crash.message);
   const frames = crash.frames.filter((frame) => !isStandardLibrary(frame.function));
   const stack = comparableStack(frames, blamed.site, crash.calledFunction);
   const isOverflow = kind === "stack overflow";
-  const places = isOverflow ? cycleIn(frames.map(stableName)) : placesOf(crash, blamed, kind);
+  const places = isOverflow ? cycleIn(frames.map(stableName)) : crashPlaces(crash, blamed, kind);
   // Exporting a function changes only the case of its name.
   const keys = places.map((place) => digest(`${kind}\n${place.toLowerCase()}`));
   return {
@@ -45,7 +45,7 @@ export function fingerprint(crash: Crash, tool: ToolName | null): Fingerprint | 
     stack,
     // Where in its cycle a stack overflows is chance.
     culprit: { function: stableName(blamed.culprit), line: isOverflow ? null : blamed.culprit.line },
-    build: buildOf(crash, blamed.culprit, tool),
+    build: exactBuild(crash, blamed.culprit, tool),
   };
 }
 
@@ -61,7 +61,7 @@ export function conflicts(a: Fingerprint, b: Fingerprint): boolean {
 }
 
 /** The ways to say where a crash is, each of which is proof by itself. The most lasting comes first. */
-function placesOf(crash: Crash, { site, culprit, path, isComplete }: Blame, kind: string): string[] {
+function crashPlaces(crash: Crash, { site, culprit, path, isComplete }: Blame, kind: string): string[] {
   // Memory runs out wherever the next allocation happens to be.
   if (kind === "no memory" || !isComplete) return [];
   const { calledFunction } = crash;
@@ -84,7 +84,7 @@ function placesOf(crash: Crash, { site, culprit, path, isComplete }: Blame, kind
   const places = [`${program} ${name}`, nameAcrossSplit(culprit)];
   // This one survives a renaming of the function, as when a provider moves to the plugin framework.
   const isTelling = culprit === site && kind.split(" ").length >= TELLING_WORDS;
-  if (isTelling && file && providerOf(culprit)) places.push(`${name.split(".", 1)[0]} ${file}`);
+  if (isTelling && file && providerOwningFrame(culprit)) places.push(`${name.split(".", 1)[0]} ${file}`);
   return places.flatMap((place) => (place ? [`${route} < ${place}`] : []));
 }
 
@@ -103,7 +103,7 @@ function cycleIn(names: readonly string[]): string[] {
   return repeated.size > 0 ? [[...repeated].sort().join(" ")] : [];
 }
 
-function buildOf(crash: Crash, culprit: Frame, tool: ToolName | null): string | null {
+function exactBuild(crash: Crash, culprit: Frame, tool: ToolName | null): string | null {
   const module = moduleOfFile(culprit.file);
   if (module) return `${module.module}@${module.version}`;
   const product = crash.component === "provider" && !isBuiltIntoCore(crash) ? crash.provider : crash.component && tool;

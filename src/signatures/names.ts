@@ -27,7 +27,7 @@ const RESOURCE_KIND = /^(?:resource|datasource)/;
 /** A function's name, less all that changes between builds, releases and forks of the same code. */
 export function stableName(frame: Frame): string {
   const { importPath } = splitSymbol(frame.function);
-  const provider = providerOf(frame);
+  const provider = providerOwningFrame(frame);
   const service = SERVICE_PACKAGE.exec(frame.function)?.groups?.service;
   // A provider's packages are rearranged often, but its services may each have a function of the same name.
   if (provider) return `${[provider, service].filter(Boolean).join("/")}.${localName(frame)}`;
@@ -46,7 +46,7 @@ export function isNameless(frame: Frame): boolean {
  * `aws.resourceAwsEksClusterRead` in `resource_aws_eks_cluster.go`, and `eks.resourceClusterRead` in `cluster.go`.
  */
 export function nameAcrossSplit(frame: Frame): string | null {
-  const provider = providerOf(frame);
+  const provider = providerOwningFrame(frame);
   if (!provider || !frame.file) return null;
   const service = SERVICE_PACKAGE.exec(frame.function)?.groups?.service ?? "";
   const prefix = provider === "aws" && !UNPREFIXED_SERVICES.has(service) ? service : "";
@@ -56,7 +56,7 @@ export function nameAcrossSplit(frame: Frame): string | null {
 }
 
 /** The provider whose own code a frame is. A beta provider is generated from the same source as its sibling. */
-export function providerOf({ function: name }: Frame): string | null {
+export function providerOwningFrame({ function: name }: Frame): string | null {
   const provider = (BUILT_IN_PROVIDER.exec(name) ?? PROVIDER_MODULE.exec(name))?.groups?.name;
   return provider?.replace("-beta", "") ?? null;
 }

@@ -58,7 +58,7 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-export function listOf(items: string[]): string {
+export function joinWithAnd(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
 

@@ -9,22 +9,22 @@ import type { Comment, Issue, TrackerWriter } from "../tracker/tracker.ts";
 import { logPatterns } from "./analyze/patterns.ts";
 import { apply, type Changes, changesAnything } from "./apply/apply.ts";
 import { commentChange, labelChanges } from "./apply/changes.ts";
-import type { Workspace } from "./context.ts";
+import type { RepositoryContext } from "./context.ts";
 import { type Matches, match } from "./match/match.ts";
 import { findOwnComments, TRIAGE_MARKER } from "./own-comments.ts";
 import { evidenceDigests, type Plan, plan } from "./plan/plan.ts";
-import { type Restraint, restraintOf } from "./plan/skip-reason.ts";
+import { findSkipReason, type SkipReason } from "./plan/skip-reason.ts";
 import { confirmReleases } from "./record/confirm-releases.ts";
 import { type RecordOptions, recordReading } from "./record/record.ts";
 
 /** An issue as GitHub has just shown it. */
-export interface Sighting {
+export interface FetchedIssue {
   issue: Issue;
   /** Taken before the request. */
   readAt: string;
 }
 
-export interface TriageOptions extends Pick<RecordOptions, "capped" | "invited"> {
+export interface TriageOptions extends Pick<RecordOptions, "capped" | "sinceInstallation"> {
   /** Null when the repository's file is invalid. */
   settings: Settings | null;
   importing: boolean;
@@ -35,7 +35,7 @@ export interface TriageOptions extends Pick<RecordOptions, "capped" | "invited">
 }
 
 export interface Triaged {
-  outcome: Restraint | "dry-run" | "refused" | "unchanged" | "changed";
+  outcome: SkipReason | "dry-run" | "refused" | "unchanged" | "changed";
   record: IssueRecord;
   matches: Matches;
   plan: Plan;
@@ -47,18 +47,18 @@ export interface Triaged {
 
 /** Reads an issue's thread and records it: the pipeline up to `record`, on a live tracker. */
 export async function recordIssue(
-  workspace: Workspace,
-  { issue, readAt }: Sighting,
-  options: Pick<TriageOptions, "settings" | "capped" | "invited">,
+  context: RepositoryContext,
+  { issue, readAt }: FetchedIssue,
+  options: Pick<TriageOptions, "settings" | "capped" | "sinceInstallation">,
 ): Promise<{ loaded: Loaded; comments: Comment[] }> {
-  const { tracker, catalog } = workspace;
+  const { tracker, catalog } = context;
   const stored = await catalog.records.load(issue.number);
   const hasComments = issue.commentCount > 0 || stored.record.bot.comment !== null;
   const comments = hasComments ? await tracker.comments(issue.number) : [];
   const isMaintainer = (comment: Comment): Promise<boolean> => tracker.isMaintainer(comment);
   const fixes = new FixFinder(tracker, isMaintainer);
   const loaded = await recordReading(
-    workspace,
+    context,
     stored,
     { issue, comments, complete: true, readAt },
     {
@@ -69,15 +69,19 @@ export async function recordIssue(
       findFix: (closed) => fixes.find(closed, comments),
     },
   );
-  return { loaded: await confirmReleases(workspace, loaded, fixes), comments };
+  return { loaded: await confirmReleases(context, loaded, fixes), comments };
 }
 
 /** Brings one issue's record, comment and labels up to date. Running it again, at any point, is harmless. */
-export async function triage(workspace: Workspace, sighting: Sighting, options: TriageOptions): Promise<Triaged> {
-  const { tracker, catalog, host } = workspace;
+export async function triage(
+  context: RepositoryContext,
+  fetched: FetchedIssue,
+  options: TriageOptions,
+): Promise<Triaged> {
+  const { tracker, catalog, host } = context;
   const { repository } = tracker;
-  const { issue } = sighting;
-  const { loaded, comments } = await recordIssue(workspace, sighting, options);
+  const { issue } = fetched;
+  const { loaded, comments } = await recordIssue(context, fetched, options);
   const { record } = loaded;
   const bugs = await catalog.publish(record);
 
@@ -86,32 +90,44 @@ export async function triage(workspace: Workspace, sighting: Sighting, options: 
   const planned = plan({ record, matches, settings, repository, host, importing: options.importing });
   const own = await findOwnComments(tracker, comments, TRIAGE_MARKER);
   const { requested = false } = options;
-  const restraint = restraintOf({ issue, record, settings: options.settings, hasComment: own.length > 0, requested });
-  const changes = restraint
+  const skipReason = findSkipReason({
+    issue,
+    record,
+    settings: options.settings,
+    hasComment: own.length > 0,
+    requested,
+  });
+  const changes = skipReason
     ? null
-    : await changesFor(workspace, issue, record.bot, planned, own, { settings, requested });
+    : await changesFor(context, issue, record.bot, planned, own, { settings, requested });
 
   const writer = settings.dryRun ? null : options.writer;
   const applied = changes && writer && (await applyUnlessRefused(writer, issue.number, changes));
   const noted = await catalog.records.update(loaded, (current) => {
     const held = heldState(current.bot, bugs, issue.number, own[0]);
     if (!changes || !applied)
-      return { ...current, bot: { ...held, owesAnswer: held.owesAnswer && restraint !== null } };
+      return { ...current, bot: { ...held, replyPending: held.replyPending && skipReason !== null } };
     const hasSpoken = planned.comment !== null || planned.labels.length > 0;
-    const basis = {
+    const commentInputs = {
       bugs: bugsDigest(bugs, issue.number, planned.cites),
       cites: planned.cites,
       evidence: evidenceDigests(record),
       provisional: options.importing,
     };
     const comment = changes.comment.action === "delete" ? null : (applied.created ?? held.comment);
-    const bot = { ...held, owesAnswer: false, comment, labels: changes.labels.owned, basis: hasSpoken ? basis : null };
+    const bot = {
+      ...held,
+      replyPending: false,
+      comment,
+      labels: changes.labels.owned,
+      commentInputs: hasSpoken ? commentInputs : null,
+    };
     return { ...current, bot };
   });
 
   const done = changes && changesAnything(changes) ? "changed" : "unchanged";
   return {
-    outcome: restraint ?? (writer ? (applied ? done : "refused") : "dry-run"),
+    outcome: skipReason ?? (writer ? (applied ? done : "refused") : "dry-run"),
     record: noted.record,
     matches,
     plan: planned,
@@ -121,7 +137,7 @@ export async function triage(workspace: Workspace, sighting: Sighting, options: 
 }
 
 async function changesFor(
-  { tracker }: Workspace,
+  { tracker }: RepositoryContext,
   issue: Issue,
   bot: BotState,
   { comment, labels }: Plan,
@@ -129,8 +145,8 @@ async function changesFor(
   { settings, requested }: { settings: Settings; requested: boolean },
 ): Promise<Changes> {
   // Turning comments off leaves those that are there, and a closed issue keeps its labels.
-  const leavesComment = settings.comment === "never" && !bot.asked && !bot.owesAnswer;
-  const leavesLabels = issue.state === "closed" && !bot.owesAnswer && !requested;
+  const leavesComment = settings.comment === "never" && !bot.asked && !bot.replyPending;
+  const leavesLabels = issue.state === "closed" && !bot.replyPending && !requested;
   return {
     comment: leavesComment ? { action: "none" } : commentChange(comment, existing, bot),
     strays: strays.map(({ id }) => id),
@@ -154,6 +170,10 @@ async function applyUnlessRefused(
 
 /** The bot's state when it changes nothing on GitHub. The basis moves on, or the issue would be refreshed for ever. */
 function heldState(bot: BotState, bugs: Bugs, issue: number, existing: Comment | undefined): BotState {
-  const basis = bot.basis && { ...bot.basis, bugs: bugsDigest(bugs, issue, bot.basis.cites), provisional: false };
-  return { ...bot, basis, comment: existing?.id ?? bot.comment };
+  const commentInputs = bot.commentInputs && {
+    ...bot.commentInputs,
+    bugs: bugsDigest(bugs, issue, bot.commentInputs.cites),
+    provisional: false,
+  };
+  return { ...bot, commentInputs, comment: existing?.id ?? bot.comment };
 }

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { factsSchema } from "../../src/catalog/records/facts-schema.ts";
 
-import { fingerprint } from "../../src/signatures/fingerprint.ts";
+import { fingerprintCrash } from "../../src/signatures/fingerprint.ts";
 import { rawFile } from "../support/archives.ts";
 import { analyzeAll, loadReports, prefixed } from "./reports.ts";
 
@@ -68,7 +68,7 @@ test("no text, however it is spliced from logs, throws or gives malformed facts"
     fc.array(fc.oneof(scrap, scrap, fc.string({ unit: "binary" })), { maxLength: 12 }),
     (pieces) => {
       const facts = factsSchema.parse(analyzeText(pieces.join("")));
-      for (const crash of facts.crashes) expect(fingerprint(crash, null) === null).toBe(crash.site === null);
+      for (const crash of facts.crashes) expect(fingerprintCrash(crash, null) === null).toBe(crash.site === null);
     },
   );
   fc.assert(property, { ...SETTINGS, numRuns: 400 });

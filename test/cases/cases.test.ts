@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
-import { evidenceOf } from "../../src/catalog/records/evidence.ts";
+import { collectEvidence } from "../../src/catalog/records/evidence.ts";
 import { contractFields, match } from "../../src/triage/match/match.ts";
 import { createWorld } from "../support/world.ts";
 
@@ -34,14 +34,14 @@ test.each(readdirSync(ROOT))("%s", async (name) => {
 
   const record = await world.record(last);
   const bugs = await (await world.database()).catalog.bugs();
-  const { facts, crashes } = evidenceOf(record);
+  const { facts, crashes } = collectEvidence(record);
   const found = {
     "facts.json": {
       tool: facts.tool,
       providers: facts.providers,
-      crashes: crashes.map(({ crash: { frames, ...crash }, print }) => ({
+      crashes: crashes.map(({ crash: { frames, ...crash }, fingerprint }) => ({
         ...crash,
-        signature: print?.signature ?? null,
+        signature: fingerprint?.signature ?? null,
       })),
       errors: facts.errors.map(({ summary }) => summary),
       secrets: facts.secrets,

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { Bugs, issuesOf } from "../../src/catalog/bugs/bugs.ts";
+import { Bugs, issueNumbers } from "../../src/catalog/bugs/bugs.ts";
 import { KEYS } from "../../src/catalog/bugs/summary.ts";
 import { MemoryIndex } from "../../src/catalog/search/memory-index.ts";
 
@@ -9,21 +9,27 @@ const ISSUES = 8;
 function bugsOf(issues) {
   const index = new MemoryIndex();
   for (const [at, { key, alsoKeys = [], line = 1, build = null, links = [] }] of issues.entries()) {
-    const print = { signature: key, keys: [key, ...alsoKeys], stack: [], culprit: { function: key, line }, build };
+    const fingerprint = {
+      signature: key,
+      keys: [key, ...alsoKeys],
+      stack: [],
+      culprit: { function: key, line },
+      build,
+    };
     const summary = {
       title: "",
       createdAt: `2025-01-0${at + 1}`,
       state: "open",
       ignored: false,
-      crashes: key ? [{ print, subject: true, product: null }] : [],
+      crashes: key ? [{ fingerprint, subject: true, product: null }] : [],
       links: links.map((link, nth) => ({ own: null, theirs: null, at: `${at}.${nth}`, ...link })),
       fix: null,
       fixChecked: false,
       fixVerdicts: [],
-      basis: null,
+      commentInputs: null,
     };
     const keys = [
-      ...(key ? print.keys.map(KEYS.signature) : []),
+      ...(key ? fingerprint.keys.map(KEYS.signature) : []),
       ...new Set(links.map(({ issue }) => KEYS.linksTo(issue))),
     ];
     index.put({ number: at + 1, revision: 1, content: { summary, keys, terms: { hashes: [], weights: [] } } });
@@ -98,10 +104,10 @@ test("under any marks and verdicts, every report sees the same bug, and separate
     const issues = drawn.map((each, at) => ({ ...each, links: each.links.filter((other) => other.issue !== at + 1) }));
     const seen = issues.map((_, at) => bugsOf(issues).ofIssue(at + 1));
     for (const [at, bug] of seen.entries()) {
-      const members = issuesOf(bug);
+      const members = issueNumbers(bug);
       expect(members).toContain(bug.canonical);
       for (const member of members)
-        expect([issuesOf(seen[member - 1]), seen[member - 1].canonical]).toEqual([members, bug.canonical]);
+        expect([issueNumbers(seen[member - 1]), seen[member - 1].canonical]).toEqual([members, bug.canonical]);
       for (const { kind, issue: other } of issues[at].links) {
         const between = [
           ...issues[at].links.filter((each) => each.issue === other),

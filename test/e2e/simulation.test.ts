@@ -42,7 +42,7 @@ test.each(HOSTS)(
       if (chance(0.004)) return inject("store", Object.assign(new Error("Slow Down"), { afterWrite: chance(0.5) }));
     };
 
-    const bugOf = new Map<number, number>();
+    const bugByIssue = new Map<number, number>();
     const report = (bug: number) => {
       const log = providerCrash({ culprit: `flatten${bug}Rules`, version: `3.${below(70)}.0` });
       return chance(0.3) ? github.addAttachment("crash.log", log) : fenced(log);
@@ -56,19 +56,19 @@ test.each(HOSTS)(
     };
     const change = async (issue: number) => {
       if (chance(0.2)) {
-        bugOf.delete(issue);
+        bugByIssue.delete(issue);
         return deliver(inject("gone", repo.deleteIssue(issue)));
       }
-      bugOf.set(issue, below(BUGS));
-      return deliver(inject("edit", repo.editIssue(issue, { body: report(bugOf.get(issue)) })));
+      bugByIssue.set(issue, below(BUGS));
+      return deliver(inject("edit", repo.editIssue(issue, { body: report(bugByIssue.get(issue)) })));
     };
 
     for (let count = 1; count <= ISSUES; count++) {
       world.pass(1000 + below(MINUTE));
-      bugOf.set(count, below(BUGS));
-      await deliver(repo.openIssue({ body: report(bugOf.get(count)) }));
+      bugByIssue.set(count, below(BUGS));
+      await deliver(repo.openIssue({ body: report(bugByIssue.get(count)) }));
       const earlier = 1 + below(count);
-      if (chance(0.1) && bugOf.has(earlier)) await change(earlier);
+      if (chance(0.1) && bugByIssue.has(earlier)) await change(earlier);
       if (count === ISSUES / 2) await deliver(inject("backfill", installed));
       if (chance(0.2) && undelivered.length > 0) await deliver(undelivered.splice(below(undelivered.length), 1)[0]);
       if (chance(0.01)) {
@@ -86,8 +86,8 @@ test.each(HOSTS)(
     world.pass(MINUTE);
     await world.settle();
 
-    const firstOf = (bug: number) => [...bugOf].find(([, other]) => other === bug)[0];
-    const expected = [...bugOf].map(([issue, bug]) => ({
+    const firstOf = (bug: number) => [...bugByIssue].find(([, other]) => other === bug)[0];
+    const expected = [...bugByIssue].map(([issue, bug]) => ({
       issue,
       headline:
         firstOf(bug) === issue

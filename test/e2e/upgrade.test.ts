@@ -111,9 +111,9 @@ test("a full backfill fetches each log again, once, and a failed download keeps 
   await editStored(world, "/issues/1", (record) => record.logs[0].files[0].facts.crashes.pop());
   await editStored(world, "/issues/2", (record) => delete record.logs[0].analysis);
   world.github.fault = ({ path }) => (path.endsWith("gone.log") ? { status: 404 } : undefined);
-  const { database, enrolment } = await world.database();
+  const { database, entry } = await world.database();
   const tracker = await connectWithToken(world.repo, { token: null, baseUrl: "https://api.github.com" });
-  const backfill = new Backfill(database, enrolment, { tracker, host: readHost({}), now: world.now });
+  const backfill = new Backfill(database, entry, { tracker, host: readHost({}), now: world.now });
   const run = async (options) => {
     const before = world.downloads().length;
     for (let place = await backfill.begin(options); place.phase !== "done"; ) place = await backfill.step();

@@ -17,9 +17,9 @@ function setUp(secrets: { "webhook-secret"?: string } = { "webhook-secret": gith
   const ssm = ssmWith(secrets);
   const reads = jest.spyOn(ssm, "send");
   const handler = createWebhookHandler({ ...world.runtimeOf("webhook"), ssm });
-  const statusOf = async (event: unknown) => (await handler(event)).statusCode;
+  const answer = async (event: unknown) => (await handler(event)).statusCode;
   const jobs = () => world.model.bodies("JobsQueue").map((body) => JSON.parse(body));
-  return { ...world, secrets, reads, statusOf, jobs };
+  return { ...world, secrets, reads, answer, jobs };
 }
 
 function withHeader(name: string, value?: string) {
@@ -33,9 +33,9 @@ function signedBody(body: string) {
 }
 
 test.each([false, true])("queues a webhook's job once (isBase64Encoded: %s)", async (isBase64Encoded) => {
-  const { statusOf, jobs, lines } = setUp();
-  expect(await statusOf(urlEvent(signed, isBase64Encoded))).toBe(202);
-  expect(await statusOf(urlEvent(signed, isBase64Encoded))).toBe(202);
+  const { answer, jobs, lines } = setUp();
+  expect(await answer(urlEvent(signed, isBase64Encoded))).toBe(202);
+  expect(await answer(urlEvent(signed, isBase64Encoded))).toBe(202);
   expect(jobs()).toMatchObject([{ id: opened.id, kind: "triage", issue: 1, cause: "opened" }]);
   expect(lines[0]).toMatchObject({ delivery: opened.id, repository: "example/widget", issue: 1, outcome: "accepted" });
 });
@@ -55,46 +55,46 @@ test.each([
   ["a signed payload that lacks its issue", 500, signedBody(JSON.stringify({ action: "opened", body: BODY }))],
   ["a ping", 202, urlEvent(github.sign({ ...opened, name: "ping", payload: { zen: BODY } }))],
 ])("answers %s with %i, and neither queues nor quotes it", async (_name, status, event) => {
-  const { statusOf, jobs, lines } = setUp();
-  expect(await statusOf(event)).toBe(status);
+  const { answer, jobs, lines } = setUp();
+  expect(await answer(event)).toBe(status);
   expect(jobs()).toEqual([]);
   expect(lines).toHaveLength(1);
   expect(JSON.stringify(lines)).not.toContain("payload holds");
 });
 
 test.each([undefined, "", " ", "development"])("accepts nothing while the secret is %j", async (secret) => {
-  const { statusOf, jobs, lines } = setUp({ "webhook-secret": secret });
-  expect(await statusOf(urlEvent(github.sign(opened, "development")))).toBe(500);
+  const { answer, jobs, lines } = setUp({ "webhook-secret": secret });
+  expect(await answer(urlEvent(github.sign(opened, "development")))).toBe(500);
   expect(jobs()).toEqual([]);
   expect(lines[0]?.error).toMatch(/webhook.secret/i);
 });
 
 test("answers 500 when the job cannot be queued, so that it is delivered again", async () => {
-  const { statusOf, jobs, lines, model } = setUp();
+  const { answer, jobs, lines, model } = setUp();
   model.fault = () => {
     throw new Error("SQS is down");
   };
-  expect(await statusOf(urlEvent(signed))).toBe(500);
+  expect(await answer(urlEvent(signed))).toBe(500);
   expect(lines).toMatchObject([{ level: "error", outcome: "failed", error: "SQS is down", issue: 1 }]);
   expect(JSON.stringify(lines)).not.toContain("payload holds");
   model.fault = null;
-  expect(await statusOf(urlEvent(signed))).toBe(202);
+  expect(await answer(urlEvent(signed))).toBe(202);
   expect(jobs()).toHaveLength(1);
 });
 
 test("keeps the secret for five minutes, and a failed read not at all", async () => {
-  const { statusOf, reads, secrets, clock } = setUp();
+  const { answer, reads, secrets, clock } = setUp();
   reads.mockImplementationOnce(() => Promise.reject(new Error("Rate exceeded")));
-  expect(await statusOf(urlEvent(signed))).toBe(500);
-  expect(await statusOf(urlEvent(signed))).toBe(202);
+  expect(await answer(urlEvent(signed))).toBe(500);
+  expect(await answer(urlEvent(signed))).toBe(202);
 
   secrets["webhook-secret"] = "rotated";
   clock.time += 299_000;
-  expect(await statusOf(urlEvent(signed))).toBe(202);
+  expect(await answer(urlEvent(signed))).toBe(202);
   expect(reads).toHaveBeenCalledTimes(2);
   clock.time += 1000;
-  expect(await statusOf(urlEvent(signed))).toBe(401);
-  expect(await statusOf(urlEvent(github.sign(opened, "rotated")))).toBe(202);
+  expect(await answer(urlEvent(signed))).toBe(401);
+  expect(await answer(urlEvent(github.sign(opened, "rotated")))).toBe(202);
 });
 
 test("does not start without its queue", () => {

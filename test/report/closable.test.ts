@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { crash, type Draft, fixedIn, overviewOf } from "./tracker.ts";
+import { crash, type Draft, fixedIn, loadOverview } from "./tracker.ts";
 
 const old = crash("load", "1.5.7");
 const newer = crash("load", "1.7.0");
@@ -51,7 +51,7 @@ test.each<[string, Draft[], string, string]>([
     "Same crash as #1, which is still open.",
   ],
 ])("lists %s", async (_, drafts, kind, reason) => {
-  expect((await overviewOf(drafts)).closable).toMatchObject([{ number: 2, canonical: 1, kind, reason }]);
+  expect((await loadOverview(drafts)).closable).toMatchObject([{ number: 2, canonical: 1, kind, reason }]);
 });
 
 test.each<[string, Draft[]]>([
@@ -86,7 +86,7 @@ test.each<[string, Draft[]]>([
     [open, { body: old, comments: [{ body: "```\npanic: runtime error: index out of range [3] with length 3\n```" }] }],
   ],
 ])("leaves out %s", async (_, drafts) => {
-  const { bugs, closable } = await overviewOf(drafts);
+  const { bugs, closable } = await loadOverview(drafts);
   // The reports did match, so it is the rule that keeps the issue out.
   expect(bugs[0]?.issues.length).toBeGreaterThan(1);
   expect(closable).toEqual([]);

@@ -1,13 +1,13 @@
 import { expect, test } from "@jest/globals";
 import { renderChart } from "../../src/report/chart.ts";
 import { renderHtml } from "../../src/report/html.ts";
-import { crash, overviewOf } from "./tracker.ts";
+import { crash, loadOverview } from "./tracker.ts";
 
 test.each([
   ["No issues on record yet", []],
   ["No crashes on record", [{ body: "An idea" }]],
 ])("a page with no bugs says %j, and what to run", async (heading, drafts) => {
-  const html = renderHtml(await overviewOf(drafts));
+  const html = renderHtml(await loadOverview(drafts));
   expect(html).toContain(heading);
   expect(html).toContain("inquest backfill example/terraform");
 });
@@ -15,7 +15,9 @@ test.each([
 test("an issue's text adds no markup", async () => {
   const markup = "</script><!--<script><h1>";
   const tagsOf = async (text: string) =>
-    renderHtml(await overviewOf([{ title: text, body: crash("load", "1.5.7", { message: text }) }])).match(/<[^\s>]*/g);
+    renderHtml(await loadOverview([{ title: text, body: crash("load", "1.5.7", { message: text }) }])).match(
+      /<[^\s>]*/g,
+    );
   expect(await tagsOf(markup)).toEqual(await tagsOf("plain"));
 });
 

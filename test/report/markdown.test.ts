@@ -1,10 +1,10 @@
 import { expect, test } from "@jest/globals";
 import MarkdownIt from "markdown-it";
 import { renderMarkdown } from "../../src/report/markdown.ts";
-import { crash, fixedIn, overviewOf } from "./tracker.ts";
+import { crash, fixedIn, loadOverview } from "./tracker.ts";
 
 test("lists each issue under its kind, with its reason", async () => {
-  const overview = await overviewOf([
+  const overview = await loadOverview([
     { body: crash("load", "1.5.7"), ...fixedIn("1.6.0") },
     { body: crash("save", "1.5.7") },
     { body: crash("save", "1.5.7"), title: "Crash on apply" },
@@ -23,7 +23,7 @@ test("lists each issue under its kind, with its reason", async () => {
 });
 
 test("says so when there is nothing to close", async () => {
-  expect(renderMarkdown(await overviewOf([]))).toMatch(/^No open issue in `example\/terraform` could be closed/);
+  expect(renderMarkdown(await loadOverview([]))).toMatch(/^No open issue in `example\/terraform` could be closed/);
 });
 
 test.each([
@@ -36,7 +36,7 @@ test.each([
   "",
 ])("keeps the title %j inside one code span", async (title) => {
   const body = crash("load", "1.5.7");
-  const markdown = renderMarkdown(await overviewOf([{ body }, { body, title }]));
+  const markdown = renderMarkdown(await loadOverview([{ body }, { body, title }]));
   const html = new MarkdownIt({ html: true, linkify: true }).render(markdown);
   expect(html.slice(html.indexOf("<ul>")).replace(/<code>[^<]*<\/code>/, "TITLE")).toBe(
     "<ul>\n<li>[ ] #2 TITLE: Same crash as #1, which is still open.</li>\n</ul>\n",

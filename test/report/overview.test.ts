@@ -1,12 +1,15 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, jest, test } from "@jest/globals";
 import { updateBlob } from "../../src/store/update.ts";
-import { crash, type Draft, fixedIn, imported, overviewIn, overviewOf } from "./tracker.ts";
+import { crash, type Draft, fixedIn, imported, loadOverview, overviewIn } from "./tracker.ts";
 
 describe("bugs", () => {
   test("are ranked by reports, then by the latest report", async () => {
     const names = ["rare", "common", "common", "recent", "common"];
-    const overview = await overviewOf([...names.map((name) => ({ body: crash(name, "1.5.7") })), { body: "An idea" }]);
+    const overview = await loadOverview([
+      ...names.map((name) => ({ body: crash(name, "1.5.7") })),
+      { body: "An idea" },
+    ]);
     expect(overview.bugs.map(({ culprit, issues }) => [culprit, issues.map(({ number }) => number)])).toEqual([
       ["configs.common", [2, 3, 5]],
       ["configs.recent", [4]],
@@ -17,7 +20,7 @@ describe("bugs", () => {
   });
 
   test("have their stack, issues, versions and fix", async () => {
-    const { bugs } = await overviewOf([
+    const { bugs } = await loadOverview([
       { body: crash("load", "1.10.0"), ...fixedIn("1.10.2") },
       { body: crash("load", "1.9.8") },
       { body: crash("load", null) },
@@ -44,7 +47,7 @@ describe("bugs", () => {
 
   test("keep the versions of Terraform and OpenTofu apart, in real logs", async () => {
     const log = (name: string) => readFileSync(`fixtures/logs/reproduced/fn-merge-null--${name}--plain.log`, "utf8");
-    const { bugs } = await overviewOf([
+    const { bugs } = await loadOverview([
       { body: `Terraform v1.10.2\non linux_amd64\n\n${log("tf-1.10.2")}` },
       { body: `OpenTofu v1.11.5\non linux_amd64\n\n${log("tofu-1.11.5")}` },
     ]);
@@ -58,7 +61,7 @@ describe("bugs", () => {
   });
 
   test("show the crash of the issue that maintainers chose, with every signature", async () => {
-    const { bugs } = await overviewOf([
+    const { bugs } = await loadOverview([
       { body: crash("older", "1.5.7"), state: "closed", duplicateOf: 2 },
       { body: crash("chosen", "1.5.7") },
     ]);
@@ -67,7 +70,7 @@ describe("bugs", () => {
   });
 
   test("count a crash in a comment, and mark it", async () => {
-    const { bugs } = await overviewOf([{ body: "An idea", comments: [{ body: crash("load", "1.5.7") }] }]);
+    const { bugs } = await loadOverview([{ body: "An idea", comments: [{ body: crash("load", "1.5.7") }] }]);
     expect(bugs[0]?.issues).toMatchObject([{ number: 1, isAside: true, version: "1.5.7" }]);
   });
 
@@ -78,7 +81,7 @@ describe("bugs", () => {
     ["an issue that was closed with no fix", { body: newer, state: "closed" }, "regression"],
     ["an issue that was fixed in turn", { body: newer, ...fixedIn("1.7.1") }, "fixed"],
   ])("seen after the fix in %s", async (_, draft, status) => {
-    const { bugs } = await overviewOf([{ body: crash("load", "1.5.7"), ...fixedIn("1.6.1") }, draft]);
+    const { bugs } = await loadOverview([{ body: crash("load", "1.5.7"), ...fixedIn("1.6.1") }, draft]);
     expect(bugs).toMatchObject([{ status, fixedIn: "1.6.1" }]);
     expect(bugs[0]?.versions).toContain("1.6.3");
     expect(bugs[0]?.issues.map(({ isRegression }) => isRegression)).toEqual([false, status === "regression"]);
@@ -87,7 +90,7 @@ describe("bugs", () => {
 
 describe("months", () => {
   test("run from the first report until now, and count an issue once", async () => {
-    const { months } = await overviewOf([
+    const { months } = await loadOverview([
       { body: `${crash("load", "1.5.7")}\n${crash("save", "1.5.7")}`, createdAt: "2023-12-31T23:59:59.000Z" },
       { body: crash("load", "1.5.7"), createdAt: "2024-03-01T00:00:00.000Z" },
       { body: crash("other", "1.5.7"), createdAt: "2024-03-31T00:00:00.000Z" },
@@ -109,7 +112,7 @@ describe("the store", () => {
   const three = [1, 2, 3].map(() => ({ body: crash("load", "1.5.7") }));
 
   test("may be empty", async () => {
-    expect(await overviewOf([])).toMatchObject({ issueCount: 0, bugs: [], months: [], closable: [] });
+    expect(await loadOverview([])).toMatchObject({ issueCount: 0, bugs: [], months: [], closable: [] });
   });
 
   test("is asked only for the records of crashes", async () => {

@@ -77,21 +77,21 @@ function threadOf({ comments = [], ...draft }: Draft, index: number): Thread {
 export async function imported(drafts: Draft[]) {
   const store = new MemoryStore();
   const database = new Database(store, rethrow);
-  const enrolment = await database.enrol({ ...repository, id: null });
-  const catalog = database.catalog(enrolment);
+  const entry = await database.findOrAdd({ ...repository, id: null });
+  const catalog = database.catalog(entry);
   async function* threads() {
     yield* drafts.map(threadOf);
   }
-  const workspace = { catalog, host: readHost({}), now: () => NOW };
-  await importThreads(threads(), { ...workspace, repository, follow: false, onProgress: () => {} });
-  return { store, catalog, recordKey: (number: number) => `data/${enrolment.key}/issues/${number}.json` };
+  const context = { catalog, host: readHost({}), now: () => NOW };
+  await importThreads(threads(), { ...context, repository, follow: false, onProgress: () => {} });
+  return { store, catalog, recordKey: (number: number) => `data/${entry.key}/issues/${number}.json` };
 }
 
 export function overviewIn(catalog: Catalog, onDamage: (error: Error) => void = rethrow) {
   return buildOverview(catalog, { repository, webUrl: "https://github.com", now: NOW, onDamage });
 }
 
-export async function overviewOf(drafts: Draft[]) {
+export async function loadOverview(drafts: Draft[]) {
   return overviewIn((await imported(drafts)).catalog);
 }
 

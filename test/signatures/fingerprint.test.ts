@@ -1,14 +1,14 @@
 import { expect, test } from "@jest/globals";
-import { conflicts, type Fingerprint, fingerprint } from "../../src/signatures/fingerprint.ts";
+import { conflicts, type Fingerprint, fingerprintCrash } from "../../src/signatures/fingerprint.ts";
 import { AWS, CORE, crashIn, loadReports, NIL, panic, SDK } from "../analysis/reports.ts";
 
 const AS_STRING = "github.com/zclconf/go-cty/cty.Value.AsString";
 const OLD_AWS = "github.com/terraform-providers/terraform-provider-aws/aws";
 
-function printOf(text: string): Fingerprint {
-  const print = fingerprint(crashIn(text), "terraform");
-  if (!print) throw new Error("The crash has no fingerprint.");
-  return print;
+function fingerprintText(text: string): Fingerprint {
+  const fingerprint = fingerprintCrash(crashIn(text), "terraform");
+  if (!fingerprint) throw new Error("The crash has no fingerprint.");
+  return fingerprint;
 }
 
 const shareKey = (a: Fingerprint, b: Fingerprint) => a.keys.some((key) => b.keys.includes(key));
@@ -63,7 +63,7 @@ test.each([
     panic("stack overflow", "main.leaf", "main.b", "main.a", "main.b", "main.a"),
   ],
 ])("a signature holds across %s", (_name, a, b) => {
-  expect(shareKey(printOf(a), printOf(b))).toBe(true);
+  expect(shareKey(fingerprintText(a), fingerprintText(b))).toBe(true);
 });
 
 test.each([
@@ -88,26 +88,27 @@ test.each([
   ["stacks that stop in a helper", panic("value is null", AS_STRING), panic("value is null", AS_STRING)],
   ["shortages of memory", panic("runtime: out of memory", "main.a"), panic("runtime: out of memory", "main.a")],
 ])("a signature keeps apart different %s", (_name, a, b) => {
-  expect(shareKey(printOf(a), printOf(b))).toBe(false);
+  expect(shareKey(fingerprintText(a), fingerprintText(b))).toBe(false);
 });
 
 test("different lines conflict only within one build", () => {
-  const at = (binary: string, line: number) => printOf(inPlugin(binary, panic(NIL, `${AWS}/aws.read /a.go:${line}`)));
+  const at = (binary: string, line: number) =>
+    fingerprintText(inPlugin(binary, panic(NIL, `${AWS}/aws.read /a.go:${line}`)));
   const others = [at("aws_v1.0.0", 2), at("aws_v1.0.0", 1), at("aws_v1.0.1", 2), at("aws", 2)];
   expect(others.map((other) => conflicts(at("aws_v1.0.0", 1), other))).toEqual([true, false, false, false]);
 });
 
 test("a crash with no stack has no fingerprint", () => {
-  expect(fingerprint(crashIn("panic: boom"), null)).toBeNull();
+  expect(fingerprintCrash(crashIn("panic: boom"), null)).toBeNull();
 });
 
 test("the labelled logs share a key exactly when they show one bug", () => {
   const reports = [...loadReports("pasted"), ...loadReports("reproduced")].filter((report) => report.site);
-  const prints = reports.map((report) => ({ ...report, print: printOf(report.text) }));
-  const wrong = prints.flatMap((a) =>
-    prints
+  const fingerprinted = reports.map((report) => ({ ...report, fingerprint: fingerprintText(report.text) }));
+  const wrong = fingerprinted.flatMap((a) =>
+    fingerprinted
       .filter((b) => a.id < b.id && !(a.family && a.family === b.family))
-      .filter((b) => shareKey(a.print, b.print) !== (a.bug === b.bug))
+      .filter((b) => shareKey(a.fingerprint, b.fingerprint) !== (a.bug === b.bug))
       .map((b) => [a.id, b.id]),
   );
   expect(wrong).toEqual([]);

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
-import { fingerprint } from "../../src/signatures/fingerprint.ts";
+import { fingerprintCrash } from "../../src/signatures/fingerprint.ts";
 import { loadReports } from "../analysis/reports.ts";
 
 const PINS = "fixtures/logs/signatures.json";
@@ -10,7 +10,7 @@ const PINS = "fixtures/logs/signatures.json";
 function pinsOf(text: string): string[] {
   const { crashes, tool } = analyzeText(text);
   return crashes.flatMap((crash) => {
-    const found = crash.component && fingerprint(crash, tool?.name ?? null);
+    const found = crash.component && fingerprintCrash(crash, tool?.name ?? null);
     return found ? [found.signature, ...found.keys].join(" ") : [];
   });
 }

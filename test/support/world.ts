@@ -1,6 +1,6 @@
 // The whole bot against the fake GitHub: signed webhooks in, GitHub's resulting state out.
 import { afterEach, expect } from "@jest/globals";
-import { indexEntryOf } from "../../src/catalog/bugs/summary.ts";
+import { toIndexEntry } from "../../src/catalog/bugs/summary.ts";
 import { Database } from "../../src/catalog/database.ts";
 import { createLog } from "../../src/jobs/log.ts";
 import { TRIAGE_MARKER } from "../../src/triage/own-comments.ts";
@@ -110,8 +110,8 @@ export async function createWorld({
       const database = new Database(store.inner, (error) => {
         throw error;
       });
-      const enrolment = await database.findById(repo.id);
-      return { database, enrolment, catalog: enrolment && database.catalog(enrolment) };
+      const entry = await database.findById(repo.id);
+      return { database, entry, catalog: entry && database.catalog(entry) };
     },
 
     async record(issue: number) {
@@ -125,7 +125,7 @@ export async function createWorld({
       let recorded = 0;
       const damage = [];
       for await (const record of catalog.records.all((error) => damage.push(error))) {
-        expect(view.summary(record.number)).toEqual(indexEntryOf(record).content?.summary ?? null);
+        expect(view.summary(record.number)).toEqual(toIndexEntry(record).content?.summary ?? null);
         if (record.issue) recorded += 1;
       }
       expect({ damage, indexed: view.size, dead: await host.deadLetters() }).toEqual({

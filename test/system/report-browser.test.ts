@@ -8,7 +8,7 @@ import { build } from "esbuild";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { renderHtml } from "../../src/report/html.ts";
 import type { Overview } from "../../src/report/overview.ts";
-import { crash, fixedIn, overviewOf } from "../report/tracker.ts";
+import { crash, fixedIn, loadOverview } from "../report/tracker.ts";
 
 const QUIET_FLAGS = [
   "--disable-gpu",
@@ -54,7 +54,7 @@ beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "inquest-report-"));
   browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
   const save = crash("saveState", "1.9.2", { message: "assignment to entry in nil map" });
-  overview = await overviewOf([
+  overview = await loadOverview([
     { number: 12, title: "Crash on init", body: crash("loadModule", "1.5.7"), ...fixedIn("1.6.0") },
     { number: 120, title: "Apply dies halfway", body: save },
     { number: 121, title: "Panic with a submodule", body: crash("loadModule", "1.4.6") },
@@ -164,7 +164,7 @@ test("fits a phone, even with words that do not break", async () => {
   const long = "W".repeat(150);
   const body = crash(long, "1.5.7", { message: long });
   await page.setViewportSize({ width: 340, height: 700 });
-  await show(renderHtml(await overviewOf([{ body }, { body, title: long }])));
+  await show(renderHtml(await loadOverview([{ body }, { body, title: long }])));
   await expand(0);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(340);
 });
@@ -195,7 +195,7 @@ test("keeps the document small with 5,000 bugs, and still reaches each", async (
 });
 
 test("says what to run when the database is empty", async () => {
-  await show(renderHtml(await overviewOf([])));
+  await show(renderHtml(await loadOverview([])));
   expect(await page.getByText("inquest backfill example/terraform").isVisible()).toBe(true);
 });
 

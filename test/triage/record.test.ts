@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { memoryCatalog } from "../../src/catalog/catalog.ts";
-import { evidenceOf } from "../../src/catalog/records/evidence.ts";
+import { collectEvidence } from "../../src/catalog/records/evidence.ts";
 import { readHost } from "../../src/config/host.ts";
 import { historyOptions } from "../../src/history/options.ts";
 import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
@@ -25,7 +25,7 @@ const crashComment = {
 
 function recorder() {
   const catalog = memoryCatalog();
-  const workspace = {
+  const context = {
     tracker: new RecordedTracker({ id: null, owner: "example", name: "widget" }),
     catalog,
     host: readHost({}),
@@ -33,8 +33,7 @@ function recorder() {
   };
   const record = async (reading, from?) => {
     const whole = { issue: null, comments: [], complete: true, ...reading };
-    return (await recordReading(workspace, from ?? (await catalog.records.load(1)), whole, historyOptions(false)))
-      .record;
+    return (await recordReading(context, from ?? (await catalog.records.load(1)), whole, historyOptions(false))).record;
   };
   return { catalog, record };
 }
@@ -50,13 +49,17 @@ test("a page of comments from before a deletion does not bring the comment back"
   const { record } = recorder();
   await record({ issue: issue("one", 1), comments: [crashComment], readAt: at(1) });
   await record({ issue: issue("one", 1), readAt: at(3) });
-  expect(evidenceOf(await record({ comments: [crashComment], complete: false, readAt: at(2) })).crashes).toEqual([]);
+  expect(collectEvidence(await record({ comments: [crashComment], complete: false, readAt: at(2) })).crashes).toEqual(
+    [],
+  );
 });
 
 test("a reading of the issue alone keeps what its comments showed", async () => {
   const { record } = recorder();
   await record({ issue: issue("one", 1), comments: [crashComment], readAt: at(1) });
-  expect(evidenceOf(await record({ issue: issue("two", 2), complete: false, readAt: at(2) })).crashes).toHaveLength(1);
+  expect(
+    collectEvidence(await record({ issue: issue("two", 2), complete: false, readAt: at(2) })).crashes,
+  ).toHaveLength(1);
 });
 
 test("an old export does not bring back a deleted issue", async () => {

@@ -26,7 +26,7 @@ export interface Panic {
 }
 
 /** A report that is being read. Each logger has at most one, since plugins that die together interleave their lines. */
-interface Report<Context> {
+interface OpenPanic<Context> {
   context: Context;
   announcement: Announcement | null;
   /** The line above a stack that nothing announced. */
@@ -71,7 +71,7 @@ export interface PanicListener<Context> {
 export class PanicReader<Context> {
   readonly #listener: PanicListener<Context>;
   readonly #prefix = new UnknownPrefix();
-  readonly #reports = new Map<string | null, Report<Context>>();
+  readonly #reports = new Map<string | null, OpenPanic<Context>>();
   #recent: Line[] = [];
   #hasSeenStack = false;
   #bareStacks = 0;
@@ -81,7 +81,7 @@ export class PanicReader<Context> {
     this.#listener = listener;
   }
 
-  get isAttentive(): boolean {
+  get wantsNextLine(): boolean {
     return this.#reports.size > 0 || this.#linesSinceBanner < MOST_LINES_BEFORE;
   }
 
@@ -149,7 +149,7 @@ export class PanicReader<Context> {
   }
 
   /** Up to 0.14 the console shows a plugin's `panic:` line with no prefix, and the rest of its report with one. */
-  #adoptBareMessage(logger: string | null): Report<Context> | undefined {
+  #adoptBareMessage(logger: string | null): OpenPanic<Context> | undefined {
     const bare = this.#reports.get(null);
     if (!bare || bare.hasHeader || bare.stack.frames.length > 0) return undefined;
     this.#reports.delete(null);
@@ -174,17 +174,17 @@ export class PanicReader<Context> {
   }
 
   /** When a terminal wraps a plugin's line, the rest of it has no prefix. */
-  #reportWrappedOnto(line: Line): Report<Context> | undefined {
+  #reportWrappedOnto(line: Line): OpenPanic<Context> | undefined {
     if (line.logger !== null || line.level !== null) return undefined;
     const previous = this.#recent.slice(-3).findLast(({ level }) => level !== null);
     return previous?.logger ? this.#reports.get(previous.logger) : undefined;
   }
 
-  #open(announcement: Announcement | null, { logger, number }: Line): Report<Context> {
+  #open(announcement: Announcement | null, { logger, number }: Line): OpenPanic<Context> {
     const [oldest] = this.#reports.size >= MOST_OPEN_REPORTS ? this.#reports.values() : [];
     const replaced = this.#reports.get(logger) ?? oldest;
     if (replaced) this.#close(replaced);
-    const report: Report<Context> = {
+    const report: OpenPanic<Context> = {
       context: this.#listener.contextAt(number),
       announcement,
       above: "",
@@ -201,7 +201,7 @@ export class PanicReader<Context> {
     return report;
   }
 
-  #close(report: Report<Context>): void {
+  #close(report: OpenPanic<Context>): void {
     const { announcement, logger, line } = report;
     this.#reports.delete(logger);
     // With no header to vouch for them, calls are frames only if they have files.
@@ -222,7 +222,7 @@ export class PanicReader<Context> {
   }
 }
 
-function awaitsStack({ announcement, stack, strays, hasHeader }: Report<unknown>): boolean {
+function awaitsStack({ announcement, stack, strays, hasHeader }: OpenPanic<unknown>): boolean {
   // A sentence that quotes a panic, such as a title, is not the start of a stack that comes much later.
   const isPrinted = announcement?.proof === "printed" || announcement?.calledFunction !== undefined;
   if (!announcement || (!isPrinted && strays > MOST_STRAYS.afterQuote)) return false;
@@ -232,7 +232,7 @@ function awaitsStack({ announcement, stack, strays, hasHeader }: Report<unknown>
   );
 }
 
-function messageOf({ announcement, above, wrapped, hasHeader }: Report<unknown>, frames: readonly Frame[]): string {
+function messageOf({ announcement, above, wrapped, hasHeader }: OpenPanic<unknown>, frames: readonly Frame[]): string {
   if (announcement) return completeMessage(announcement, wrapped, hasHeader);
   // Only a panic handler prints a message with nothing to mark it. Above any other stack, the line could be anything.
   return isSelfPrinted(frames) || isRuntimeMessage(above) ? above : "";

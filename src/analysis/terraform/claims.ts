@@ -4,18 +4,18 @@ import { providerOfType } from "./addresses.ts";
 import { isWellKnownProvider } from "./known-providers.ts";
 import { TRUST } from "./trust.ts";
 
-interface Claim {
+interface VersionEvidence {
   version: string | null;
   trust: number;
 }
 
 /** What a text, or several, say about the tool and providers. Better evidence wins, and of equals the first. */
-export class Claims {
+export class VersionFindings {
   readonly resourceTypes = new Set<string>();
   #toolName: { name: ToolName; trust: number } | null = null;
-  readonly #toolVersions = new Map<ToolName, Claim>();
-  readonly #providers = new Map<string, Claim>();
-  readonly #hints = new Map<string | null, Claim>();
+  readonly #toolVersions = new Map<ToolName, VersionEvidence>();
+  readonly #providers = new Map<string, VersionEvidence>();
+  readonly #hints = new Map<string | null, VersionEvidence>();
 
   tool(name: ToolName, version: string | null, trust: number): void {
     if (trust > (this.#toolName?.trust ?? 0)) this.#toolName = { name, trust };
@@ -59,7 +59,7 @@ export class Claims {
     const name = this.#toolName?.name;
     const version = name && this.#toolVersions.get(name);
     const inUse = [...this.#providers].filter(([provider, claim]) => !this.#isOnlyAPrefix(provider, claim));
-    const providers = inUse.map(([provider, claim]): [string, Claim] => {
+    const providers = inUse.map(([provider, claim]): [string, VersionEvidence] => {
       const hint = this.#hints.get(provider) ?? (inUse.length === 1 ? this.#hints.get(null) : undefined);
       return [provider, hint ? better(claim, hint) : claim];
     });
@@ -75,7 +75,7 @@ export class Claims {
   }
 
   /** `google_project` does not show that `google` is in use when `google-beta` is there to serve it. */
-  #isOnlyAPrefix(name: string, { trust }: Claim): boolean {
+  #isOnlyAPrefix(name: string, { trust }: VersionEvidence): boolean {
     if (trust !== TRUST.implied) return false;
     const serves = (other: string): boolean =>
       isWellKnownProvider(name) ? other.startsWith(`${name}-`) : other.includes(name) || name.startsWith(other);
@@ -83,7 +83,7 @@ export class Claims {
   }
 }
 
-function better(known: Claim | undefined, claim: Claim): Claim {
+function better(known: VersionEvidence | undefined, claim: VersionEvidence): VersionEvidence {
   if (!known) return claim;
   if ((known.version === null) !== (claim.version === null)) return known.version === null ? claim : known;
   return claim.trust > known.trust ? claim : known;

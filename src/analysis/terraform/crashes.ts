@@ -8,7 +8,7 @@ import { withoutVendorPrefix } from "../go/symbols.ts";
 import { ADDRESS, providerOfType } from "./addresses.ts";
 import { ownerOf, type Surroundings, toolInFrames } from "./attribution.ts";
 import { type Plugin, parsePlugin } from "./binaries.ts";
-import type { Claims } from "./claims.ts";
+import type { VersionFindings } from "./claims.ts";
 import { blame } from "./culprit.ts";
 import { isBuiltIntoCore } from "./ownership.ts";
 import type { RunReader } from "./run.ts";
@@ -41,20 +41,20 @@ export class CrashReader {
   });
   readonly #crashes = new Map<string, Crash>();
   readonly #quoted = new Set<Crash>();
-  readonly #claims: Claims;
+  readonly #claims: VersionFindings;
   readonly #run: RunReader;
   #announced: { plugin: Plugin | null; line: number } | null = null;
   #lastBuiltIn: Component | null = null;
   /** A built-in provider's crash whose frames do not name it. The vertex that fails next does. */
   #unnamed: { crash: Crash; hasFailed: boolean } | null = null;
 
-  constructor(claims: Claims, run: RunReader) {
+  constructor(claims: VersionFindings, run: RunReader) {
     this.#claims = claims;
     this.#run = run;
   }
 
-  get isAttentive(): boolean {
-    return this.#panics.isAttentive || this.#unnamed !== null;
+  get wantsNextLine(): boolean {
+    return this.#panics.wantsNextLine || this.#unnamed !== null;
   }
 
   read(line: Line): void {

@@ -35,7 +35,7 @@ export class ErrorReader {
   #json: Diagnostic | null = null;
   #listGap = Number.POSITIVE_INFINITY;
 
-  get isAttentive(): boolean {
+  get wantsNextLine(): boolean {
     return this.#open !== null || this.#json !== null || this.#listGap < MOST_LIST_GAP;
   }
 

@@ -1,7 +1,7 @@
 import type { Line } from "../../logs/lines/line.ts";
 import { ADDRESS } from "./addresses.ts";
 import { parsePlugin } from "./binaries.ts";
-import { type Claims, toolNamed } from "./claims.ts";
+import { toolNamed, type VersionFindings } from "./claims.ts";
 import { TRUST } from "./trust.ts";
 import { normalizeVersion, VERSION } from "./version-number.ts";
 
@@ -76,7 +76,7 @@ const RULES: readonly Rule[] = [
 const ANY_RULE = /terraform|tofu|provider|install|using|_[\w-]{0,100}[."\\]/i;
 
 /** Notes what a line of the tool's own output shows of its version, its providers and their resource types. */
-export function readOutput(line: Line, claims: Claims): void {
+export function readOutput(line: Line, claims: VersionFindings): void {
   if (line.logger) claimPlugin(line.logger, claims);
   if (!ANY_RULE.test(line.text)) return;
   for (const { pattern, trust } of RULES) {
@@ -96,7 +96,7 @@ export function isListing({ text }: Line): boolean {
   return VERSION_LISTING.test(text);
 }
 
-function claimPlugin(path: string, claims: Claims): void {
+function claimPlugin(path: string, claims: VersionFindings): void {
   const plugin = parsePlugin(path);
   if (plugin?.kind === "provider") claims.provider(plugin.name, plugin.version, TRUST.binary);
 }

@@ -1,7 +1,7 @@
 import type { Line } from "../../logs/lines/line.ts";
 import type { ToolName } from "../../model/facts.ts";
 import { providerOfType } from "./addresses.ts";
-import { type Claims, toolNamed } from "./claims.ts";
+import { toolNamed, type VersionFindings } from "./claims.ts";
 import { isWellKnownProvider } from "./known-providers.ts";
 import { TRUST } from "./trust.ts";
 import { normalizeVersion, VERSION } from "./version-number.ts";
@@ -54,15 +54,15 @@ const END_OF_CLAUSE = /[,;]|\. | but /;
 
 /** Reads what the reporter wrote about versions and resources, in the fields of an issue form or in sentences. */
 export class ProseReader {
-  readonly #claims: Claims;
+  readonly #claims: VersionFindings;
   #field: Field | null = null;
   #fieldLines = 0;
 
-  constructor(claims: Claims) {
+  constructor(claims: VersionFindings) {
     this.#claims = claims;
   }
 
-  get isAttentive(): boolean {
+  get wantsNextLine(): boolean {
     return this.#field !== null;
   }
 

@@ -1,6 +1,6 @@
 import type { Line } from "../../logs/lines/line.ts";
 import type { Facts, ToolName } from "../../model/facts.ts";
-import { type Claims, toolNamed } from "./claims.ts";
+import { toolNamed, type VersionFindings } from "./claims.ts";
 import { TRUST } from "./trust.ts";
 import { normalizeVersion, VERSION } from "./version-number.ts";
 
@@ -42,9 +42,9 @@ export class RunReader {
   #first: Run | null = null;
   #platform: string | null = null;
   #debugLines = 0;
-  readonly #claims: Claims;
+  readonly #claims: VersionFindings;
 
-  constructor(claims: Claims) {
+  constructor(claims: VersionFindings) {
     this.#claims = claims;
   }
 

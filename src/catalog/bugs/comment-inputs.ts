@@ -1,5 +1,5 @@
 import { digest } from "../../text/digest.ts";
-import { type Bugs, issuesOf } from "./bugs.ts";
+import { type Bugs, issueNumbers } from "./bugs.ts";
 import { KEYS } from "./summary.ts";
 
 /** A digest of what the database says of an issue's bugs, and of the other issues that its comment names. */
@@ -22,9 +22,9 @@ export interface Outdated {
 
 export function outdatedAmong(bugs: Bugs, issues: Iterable<number>): Outdated[] {
   return [...new Set(issues)].flatMap((issue) => {
-    const basis = bugs.view.summary(issue)?.basis;
-    const now = basis && bugsDigest(bugs, issue, basis.cites);
-    return now && now !== basis.bugs ? { issue, digest: now, stale: basis.bugs } : [];
+    const commentInputs = bugs.view.summary(issue)?.commentInputs;
+    const now = commentInputs && bugsDigest(bugs, issue, commentInputs.cites);
+    return now && now !== commentInputs.bugs ? { issue, digest: now, stale: commentInputs.bugs } : [];
   });
 }
 
@@ -36,7 +36,7 @@ export function outdatedAround(bugs: Bugs, issue: number): Outdated[] {
   const { view } = bugs;
   const linked = view.summary(issue)?.links.map((link) => link.issue) ?? [];
   const touched = new Set([issue, ...linked].flatMap((other) => bugs.allOfIssue(other)));
-  const members = [issue, ...linked, ...[...touched].flatMap(issuesOf)];
+  const members = [issue, ...linked, ...[...touched].flatMap(issueNumbers)];
   const named = [issue, ...linked, ...[...touched].map(({ canonical }) => canonical)];
   return outdatedAmong(bugs, [...members, ...named.flatMap((other) => view.withKey(KEYS.cites(other)))]);
 }

@@ -7,53 +7,53 @@ export interface Report {
   id: string;
   issue: number;
   summary: Summary;
-  print: Fingerprint | null;
+  fingerprint: Fingerprint | null;
   /** A "me too" is as old as its comment, so that posting on an old issue does not make that one canonical. */
   reportedAt: string;
 }
 
-type End = Pick<Report, "issue" | "summary" | "print">;
+type ReportRef = Pick<Report, "issue" | "summary" | "fingerprint">;
 
 /** A maintainer's word that two reports are one bug. */
-export interface Tie {
+export interface ReportLink {
   from: Report;
   to: Report;
   link: SummaryLink;
 }
 
 /** Everything that a signature or a maintainer connects to one report, before it is divided into bugs. */
-export interface Neighbourhood {
+export interface ConnectedReports {
   reports: Report[];
   byKey: Map<string, Report[]>;
-  ties: Tie[];
+  links: ReportLink[];
 }
 
-export function reportId(issue: number, print: Fingerprint | null): string {
-  return `${issue}:${print?.signature ?? ""}`;
+export function reportId(issue: number, fingerprint: Fingerprint | null): string {
+  return `${issue}:${fingerprint?.signature ?? ""}`;
 }
 
 /** The issue's own entry for a report's crash. A crash that only a verdict remembers has none. */
-export function crashOf({ summary, print }: End): Summary["crashes"][number] | undefined {
-  return summary.crashes.find((crash) => crash.print.signature === print?.signature);
+export function summarizedCrash({ summary, fingerprint }: ReportRef): Summary["crashes"][number] | undefined {
+  return summary.crashes.find((crash) => crash.fingerprint.signature === fingerprint?.signature);
 }
 
 /** The crash that the issue is about, if it has a stack. */
-export function mainPrint(summary: Summary): Fingerprint | null {
-  return summary.crashes.find(({ subject }) => subject)?.print ?? null;
+export function mainFingerprint(summary: Summary): Fingerprint | null {
+  return summary.crashes.find(({ subject }) => subject)?.fingerprint ?? null;
 }
 
-export function explore(view: IndexView<Summary>, start: End): Neighbourhood {
+export function findConnectedReports(view: IndexView<Summary>, start: ReportRef): ConnectedReports {
   const reports = new Map<string, Report>();
   const byKey = new Map<string, Report[]>();
-  const ties = new Map<SummaryLink, Tie>();
-  const add = ({ issue, summary, print }: End): Report => {
-    const id = reportId(issue, print);
+  const links = new Map<SummaryLink, ReportLink>();
+  const add = ({ issue, summary, fingerprint }: ReportRef): Report => {
+    const id = reportId(issue, fingerprint);
     const report = reports.get(id) ?? {
       id,
       issue,
       summary,
-      print,
-      reportedAt: crashOf({ issue, summary, print })?.postedAt ?? summary.createdAt,
+      fingerprint,
+      reportedAt: summarizedCrash({ issue, summary, fingerprint })?.postedAt ?? summary.createdAt,
     };
     reports.set(id, report);
     return report;
@@ -62,20 +62,20 @@ export function explore(view: IndexView<Summary>, start: End): Neighbourhood {
   add(start);
   // A Map's iterator also visits what is added on the way, which makes this a breadth-first search.
   for (const report of reports.values()) {
-    for (const key of report.print?.keys ?? []) {
+    for (const key of report.fingerprint?.keys ?? []) {
       if (byKey.has(key)) continue;
       // A crash's keys mostly lead to the same reports. Then they are one list, which is found and divided once.
-      const twin = report.print?.keys.find(
+      const equivalent = report.fingerprint?.keys.find(
         (other) => byKey.has(other) && isRedundant(view, key, byKey.get(other) ?? []),
       );
-      byKey.set(key, (twin && byKey.get(twin)) || [...new Set(reportsWithKey(view, key).map(add))]);
+      byKey.set(key, (equivalent && byKey.get(equivalent)) || [...new Set(reportsWithKey(view, key).map(add))]);
     }
-    for (const { from, to, link } of tiesOfIssue(view, report)) {
-      const touches = [from, to].some((end) => reportId(end.issue, end.print) === report.id);
-      if (touches && !ties.has(link)) ties.set(link, { from: add(from), to: add(to), link });
+    for (const { from, to, link } of linksTouching(view, report)) {
+      const touches = [from, to].some((end) => reportId(end.issue, end.fingerprint) === report.id);
+      if (touches && !links.has(link)) links.set(link, { from: add(from), to: add(to), link });
     }
   }
-  return { reports: [...reports.values()], byKey, ties: [...ties.values()] };
+  return { reports: [...reports.values()], byKey, links: [...links.values()] };
 }
 
 /** The summary of an issue that takes part in matching. */
@@ -86,26 +86,26 @@ export function matchable(view: IndexView<Summary>, issue: number): Summary | nu
 
 /** Whether these reports, each its issue's only stack, are exactly those that have the key. */
 function isRedundant(view: IndexView<Summary>, key: string, reports: Report[]): boolean {
-  const isPlain = ({ summary, print }: Report): boolean =>
+  const isPlain = ({ summary, fingerprint }: Report): boolean =>
     summary.crashes.length === 1 &&
-    summary.crashes[0]?.print === print &&
+    summary.crashes[0]?.fingerprint === fingerprint &&
     summary.fixVerdicts.length === 0 &&
     summary.links.every(({ own, theirs }) => !own && !theirs);
   return (
     view.countWithKey(KEYS.signature(key)) === reports.length &&
-    reports.every((report) => isPlain(report) && report.print?.keys.includes(key))
+    reports.every((report) => isPlain(report) && report.fingerprint?.keys.includes(key))
   );
 }
 
-function reportsWithKey(view: IndexView<Summary>, key: string): End[] {
-  const found: End[] = [];
-  const consider = (issue: number, print: Fingerprint | null): void => {
-    const summary = print?.keys.includes(key) ? matchable(view, issue) : null;
-    if (summary) found.push({ issue, summary, print });
+function reportsWithKey(view: IndexView<Summary>, key: string): ReportRef[] {
+  const found: ReportRef[] = [];
+  const consider = (issue: number, fingerprint: Fingerprint | null): void => {
+    const summary = fingerprint?.keys.includes(key) ? matchable(view, issue) : null;
+    if (summary) found.push({ issue, summary, fingerprint });
   };
   for (const issue of view.withKey(KEYS.signature(key))) {
     const summary = view.summary(issue);
-    for (const { print } of summary?.crashes ?? []) consider(issue, print);
+    for (const { fingerprint } of summary?.crashes ?? []) consider(issue, fingerprint);
     for (const { own } of summary?.fixVerdicts ?? []) consider(issue, own);
     for (const link of summary?.links.filter(({ kind }) => kind === "same-as") ?? []) {
       consider(issue, link.own);
@@ -115,10 +115,10 @@ function reportsWithKey(view: IndexView<Summary>, key: string): End[] {
   return found;
 }
 
-function tiesOfIssue(
+function linksTouching(
   view: IndexView<Summary>,
   { issue, summary }: Report,
-): { from: End; to: End; link: SummaryLink }[] {
+): { from: ReportRef; to: ReportRef; link: SummaryLink }[] {
   const sources = view.withKey(KEYS.linksTo(issue));
   if (summary.links.length > 0) sources.push(issue);
   return sources.flatMap((source) => {
@@ -127,10 +127,10 @@ function tiesOfIssue(
       if (link.kind === "different-from" || (source !== issue && link.issue !== issue)) return [];
       const to = matchable(view, link.issue);
       if (!from || !to) return [];
-      const [own, theirs] = judgedPrints(link, from, to);
+      const [own, theirs] = judgedFingerprints(link, from, to);
       return {
-        from: { issue: source, summary: from, print: own },
-        to: { issue: link.issue, summary: to, print: theirs },
+        from: { issue: source, summary: from, fingerprint: own },
+        to: { issue: link.issue, summary: to, fingerprint: theirs },
         link,
       };
     });
@@ -138,14 +138,14 @@ function tiesOfIssue(
 }
 
 /** Which crash of each issue a maintainer meant. */
-function judgedPrints(link: SummaryLink, from: Summary, to: Summary): [Fingerprint | null, Fingerprint | null] {
+function judgedFingerprints(link: SummaryLink, from: Summary, to: Summary): [Fingerprint | null, Fingerprint | null] {
   if (link.kind === "duplicate") {
-    for (const { print } of from.crashes.filter(({ subject }) => subject)) {
-      const twin = to.crashes.find((other) => shareKey(other.print, print));
-      if (twin) return [print, twin.print];
+    for (const { fingerprint } of from.crashes.filter(({ subject }) => subject)) {
+      const equivalent = to.crashes.find((other) => shareKey(other.fingerprint, fingerprint));
+      if (equivalent) return [fingerprint, equivalent.fingerprint];
     }
   }
   // Where the other issue is about several crashes, none is picked: a guess would join two bugs.
   const isAmbiguous = to.crashes.filter(({ subject }) => subject).length > 1;
-  return [link.own ?? mainPrint(from), link.theirs ?? (isAmbiguous ? null : mainPrint(to))];
+  return [link.own ?? mainFingerprint(from), link.theirs ?? (isAmbiguous ? null : mainFingerprint(to))];
 }

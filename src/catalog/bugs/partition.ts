@@ -1,12 +1,12 @@
 import { conflicts } from "../../signatures/fingerprint.ts";
 import { groupBy } from "../group-by.ts";
-import type { Neighbourhood, Report, Tie } from "./connected-reports.ts";
+import type { ConnectedReports, Report, ReportLink } from "./connected-reports.ts";
 
 export interface Cluster {
   /** Oldest first. */
   reports: Report[];
   /** Those that hold: verdicts before duplicate marks, and newer before older. */
-  ties: Tie[];
+  links: ReportLink[];
 }
 
 function oldestFirst(a: Report, b: Report): number {
@@ -15,37 +15,41 @@ function oldestFirst(a: Report, b: Report): number {
 }
 
 /** Divides a neighbourhood into bugs: first by what maintainers said, then by signature. */
-export function partition({ reports, byKey, ties }: Neighbourhood): Cluster[] {
+export function partition({ reports, byKey, links }: ConnectedReports): Cluster[] {
   const sets = new ReportSets(reports, separations(reports));
-  const held = ties.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
+  const held = links.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
   const lists = new Set([...byKey.keys()].sort().map((key) => byKey.get(key) ?? []));
   for (const sameKey of lists) joinBySignature(sets, sameKey.toSorted(oldestFirst));
-  const tiesBySet = groupBy(held, (tie) => sets.of(tie.from));
+  const linksBySet = groupBy(held, (link) => sets.of(link.from));
   return [...groupBy(reports, (report) => sets.of(report))].map(([set, members]) => ({
     reports: members.sort(oldestFirst),
-    ties: tiesBySet.get(set) ?? [],
+    links: linksBySet.get(set) ?? [],
   }));
 }
 
-function strongestFirst(a: Tie, b: Tie): number {
-  const isMark = (tie: Tie): number => Number(tie.link.kind === "duplicate");
+function strongestFirst(a: ReportLink, b: ReportLink): number {
+  const isMark = (link: ReportLink): number => Number(link.link.kind === "duplicate");
   return isMark(a) - isMark(b) || b.link.at.localeCompare(a.link.at) || b.from.issue - a.from.issue;
 }
 
 function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  const spots = [...groupBy(reports, ({ print }) => `${print?.build}:${print?.culprit.line}`).values()];
+  const spots = [
+    ...groupBy(reports, ({ fingerprint }) => `${fingerprint?.build}:${fingerprint?.culprit.line}`).values(),
+  ];
   for (const sameSpot of spots) sets.joinAll(sameSpot);
   const builds = groupBy(
     spots.flatMap((sameSpot) => sameSpot.slice(0, 1)),
-    ({ print }) => print?.build,
+    ({ fingerprint }) => fingerprint?.build,
   );
   const isSplit = [...builds.values()].some((heads) =>
     heads.some((a) =>
-      heads.some((b) => a.print && b.print && sets.of(a) !== sets.of(b) && conflicts(a.print, b.print)),
+      heads.some(
+        (b) => a.fingerprint && b.fingerprint && sets.of(a) !== sets.of(b) && conflicts(a.fingerprint, b.fingerprint),
+      ),
     ),
   );
   // One build crashed at two lines, so this signature holds two bugs, and only the line can say which a report is.
-  const classes = isSplit ? [...groupBy(reports, ({ print }) => print?.culprit.line).values()] : [reports];
+  const classes = isSplit ? [...groupBy(reports, ({ fingerprint }) => fingerprint?.culprit.line).values()] : [reports];
   for (const sameBug of classes) sets.joinAll(sameBug);
 }
 

@@ -18,7 +18,7 @@ export interface Related {
 
 export interface RelatedQuery {
   number: number;
-  print: Fingerprint | null;
+  fingerprint: Fingerprint | null;
   errors: LoggedError[];
   terms: Terms;
   /** Issues already known to be the same bug, or known not to be. */
@@ -45,10 +45,10 @@ export function findRelated(view: IndexView<Summary>, query: RelatedQuery): Rela
       ({ number, strength }): Candidate => ({ number, reason: "similar-text", strong: strength >= STRONG_TEXT_MATCH }),
     );
   const candidates = [
-    ...(query.print ? byStack(view, query.print, isEligible) : []),
+    ...(query.fingerprint ? byStack(view, query.fingerprint, isEligible) : []),
     ...byError(view, query.errors, byText, isEligible),
     // Two reports with stacks are judged by their stacks: their texts are alike just for being crash reports.
-    ...byText.map((match) => (query.print && hasStack(view, match.number) ? { ...match, strong: false } : match)),
+    ...byText.map((match) => (query.fingerprint && hasStack(view, match.number) ? { ...match, strong: false } : match)),
   ];
   const related = new Map<number, Related>();
   for (const candidate of [...candidates.filter(({ strong }) => strong), ...candidates]) {
@@ -73,7 +73,11 @@ function hasStack(view: IndexView<Summary>, issue: number): boolean {
   return Boolean(view.summary(issue)?.crashes.length);
 }
 
-function byStack(view: IndexView<Summary>, print: Fingerprint, isEligible: (issue: number) => boolean): Candidate[] {
+function byStack(
+  view: IndexView<Summary>,
+  fingerprint: Fingerprint,
+  isEligible: (issue: number) => boolean,
+): Candidate[] {
   const shares = new Map<string, number>();
   // The one added keeps a database of two crashes from calling every shared frame commonplace.
   const crashCount = view.countWithKey(KEYS.crash) + 1;
@@ -83,12 +87,12 @@ function byStack(view: IndexView<Summary>, print: Fingerprint, isEligible: (issu
     return known;
   };
   const isTelling = (name: string): boolean => share(name) * crashCount <= COMMON_FRAME;
-  const rarestFirst = print.stack
+  const rarestFirst = fingerprint.stack
     .slice(0, INDEXED_FRAMES)
     .filter(isTelling)
     .sort((a, b) => share(a) - share(b));
   const issues = new Set<number>();
-  for (const key of [...print.keys.map(KEYS.signature), ...rarestFirst.map(KEYS.frame)]) {
+  for (const key of [...fingerprint.keys.map(KEYS.signature), ...rarestFirst.map(KEYS.frame)]) {
     if (issues.size >= MOST_STACKS_COMPARED) break;
     for (const issue of view.withKey(key))
       if (issues.size < MOST_STACKS_COMPARED && isEligible(issue)) issues.add(issue);
@@ -97,12 +101,12 @@ function byStack(view: IndexView<Summary>, print: Fingerprint, isEligible: (issu
   // One issue for each signature, so that three reports of one bug do not fill the list.
   const best = new Map<string, Candidate & { score: number }>();
   for (const number of [...issues].sort((a, b) => a - b)) {
-    for (const { print: other } of view.summary(number)?.crashes ?? []) {
-      const sameFunction = other.culprit.function === print.culprit.function;
-      const sameSignature = shareKey(other, print);
+    for (const { fingerprint: other } of view.summary(number)?.crashes ?? []) {
+      const sameFunction = other.culprit.function === fingerprint.culprit.function;
+      const sameSignature = shareKey(other, fingerprint);
       const spot = sameSignature ? `${other.signature}:${other.culprit.line}` : other.signature;
       if (best.has(spot)) continue;
-      const similarity = stackSimilarity(print.stack, other.stack, share);
+      const similarity = stackSimilarity(fingerprint.stack, other.stack, share);
       if (!sameFunction && similarity < SIMILAR_STACK * FAINT_STACK) continue;
       best.set(spot, {
         number,

@@ -3,22 +3,22 @@ import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
 import { errorKey } from "../../signatures/error-key.ts";
-import { type Fingerprint, fingerprint, SIGNATURE_VERSION } from "../../signatures/fingerprint.ts";
+import { type Fingerprint, fingerprintCrash, SIGNATURE_VERSION } from "../../signatures/fingerprint.ts";
 import { digest } from "../../text/digest.ts";
 import { type Product, productOfCrash } from "../product.ts";
-import { type Evidence, evidenceOf, toolOf } from "../records/evidence.ts";
+import { collectEvidence, type Evidence, toolThatRan } from "../records/evidence.ts";
 import {
-  duplicateMarkOf,
   hasOldAnalysis,
   type IssueHeader,
   type IssueRecord,
   isIgnored,
   type Judged,
+  standingDuplicateMark,
   type Verdict,
 } from "../records/record.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";
 
-const SUMMARY_VERSION = 1;
+const SUMMARY_VERSION = 2;
 
 /** It rises with the shape of a summary, the signature algorithm and the analysis. An index made with less is rebuilt. */
 export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERSION;
@@ -26,7 +26,7 @@ export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERS
 /** The frames by which similar stacks are found. Deeper ones are mostly shared plumbing. */
 export const INDEXED_FRAMES = 8;
 
-const printSchema = z.object({
+const fingerprintSchema = z.object({
   signature: z.string(),
   keys: z.array(z.string()),
   stack: z.array(z.string()),
@@ -39,8 +39,8 @@ const linkSchema = z.object({
   kind: z.enum(["same-as", "different-from", "duplicate"]),
   issue: z.number(),
   at: z.string(),
-  own: printSchema.nullable(),
-  theirs: printSchema.nullable(),
+  own: fingerprintSchema.nullable(),
+  theirs: fingerprintSchema.nullable(),
 });
 
 /** All that matching needs of an issue, so that it never has to read another issue's record. */
@@ -52,7 +52,7 @@ export const summarySchema = z.object({
   ignored: z.boolean(),
   crashes: z.array(
     z.object({
-      print: printSchema,
+      fingerprint: fingerprintSchema,
       /** Whether the issue is about this crash. */
       subject: z.boolean(),
       /** When a crash that the issue is not about came up in it. */
@@ -66,10 +66,10 @@ export const summarySchema = z.object({
   fixChecked: z.boolean(),
   /** From `/triage fixed-in`, each with the crash that it was about. */
   fixVerdicts: z.array(
-    z.object({ version: z.string(), released: z.boolean(), at: z.string(), own: printSchema.nullable() }),
+    z.object({ version: z.string(), released: z.boolean(), at: z.string(), own: fingerprintSchema.nullable() }),
   ),
   /** What the bot's words on an open issue rest on. */
-  basis: z.object({ bugs: z.string(), cites: z.array(z.number()) }).nullable(),
+  commentInputs: z.object({ bugs: z.string(), cites: z.array(z.number()) }).nullable(),
 });
 
 export type Summary = z.infer<typeof summarySchema>;
@@ -95,17 +95,17 @@ export const KEYS = {
   oldAnalysis: "old-analysis",
 } as const;
 
-export function indexEntryOf(record: IssueRecord): IndexEntry<Summary> {
+export function toIndexEntry(record: IssueRecord): IndexEntry<Summary> {
   const { number, revision, issue } = record;
-  return { number, revision, content: issue && contentOf(record, issue) };
+  return { number, revision, content: issue && toIndexContent(record, issue) };
 }
 
-function contentOf(record: IssueRecord, issue: IssueHeader): IndexContent<Summary> {
-  const evidence = evidenceOf(record);
-  const summary = summaryOf(record, issue, evidence);
+function toIndexContent(record: IssueRecord, issue: IssueHeader): IndexContent<Summary> {
+  const evidence = collectEvidence(record);
+  const summary = summarize(record, issue, evidence);
   if (summary.ignored) {
     return {
-      summary: { ...summary, crashes: [], links: [], basis: null },
+      summary: { ...summary, crashes: [], links: [], commentInputs: null },
       keys: [],
       terms: { hashes: [], weights: [] },
     };
@@ -114,8 +114,8 @@ function contentOf(record: IssueRecord, issue: IssueHeader): IndexContent<Summar
   return { summary, keys: [...new Set(keys)], terms: record.terms };
 }
 
-function summaryOf(record: IssueRecord, issue: IssueHeader, evidence: Evidence): Summary {
-  const { basis } = record.bot;
+function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence): Summary {
+  const { commentInputs } = record.bot;
   return {
     title: issue.title,
     createdAt: issue.createdAt,
@@ -123,69 +123,89 @@ function summaryOf(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
     closedAt: issue.closedAt,
     ignored: isIgnored(record),
     crashes: evidence.crashes.flatMap((found) => {
-      const { crash, print, isSubject: subject, source } = found;
-      const product = productOfCrash(crash, toolOf(found)?.name ?? null);
+      const { crash, fingerprint, isSubject: subject, source } = found;
+      const product = productOfCrash(crash, toolThatRan(found)?.name ?? null);
       const postedAt = subject ? null : source.post.createdAt;
-      return print ? { print, subject, postedAt, version: crash.version, product } : [];
+      return fingerprint ? { fingerprint, subject, postedAt, version: crash.version, product } : [];
     }),
-    links: linksOf(record),
+    links: maintainerLinks(record),
     fix: record.fix,
     fixChecked: record.fixChecked,
     fixVerdicts: record.verdicts.flatMap((verdict) =>
       verdict.kind === "fixed-in"
-        ? [{ version: verdict.version, released: verdict.released, at: orderOf(verdict), own: printOf(verdict.own) }]
+        ? [
+            {
+              version: verdict.version,
+              released: verdict.released,
+              at: verdictSortKey(verdict),
+              own: fingerprintJudged(verdict.own),
+            },
+          ]
         : [],
     ),
-    basis: basis && issue.state === "open" ? { bugs: basis.bugs, cites: basis.cites } : null,
+    commentInputs:
+      commentInputs && issue.state === "open" ? { bugs: commentInputs.bugs, cites: commentInputs.cites } : null,
   };
 }
 
-function linksOf(record: IssueRecord): SummaryLink[] {
+function maintainerLinks(record: IssueRecord): SummaryLink[] {
   const links = record.verdicts.flatMap((verdict): SummaryLink[] => {
     if (verdict.kind === "fixed-in" || verdict.kind === "ignore") return [];
     const { kind, issue } = verdict;
-    return [{ kind, issue, at: orderOf(verdict), own: printOf(verdict.own), theirs: printOf(verdict.theirs) }];
+    return [
+      {
+        kind,
+        issue,
+        at: verdictSortKey(verdict),
+        own: fingerprintJudged(verdict.own),
+        theirs: fingerprintJudged(verdict.theirs),
+      },
+    ];
   });
-  const mark = duplicateMarkOf(record);
+  const mark = standingDuplicateMark(record);
   return mark ? [...links, { kind: "duplicate", ...mark, own: null, theirs: null }] : links;
 }
 
 /** Sorts as text. Times have whole seconds, so the comment's id settles a tie. */
-function orderOf({ at, comment }: Verdict): string {
+function verdictSortKey({ at, comment }: Verdict): string {
   return `${at} ${String(comment).padStart(16, "0")}`;
 }
 
-function printOf(judged: Judged): Fingerprint | null {
-  return judged && fingerprint(judged.crash, judged.tool);
+function fingerprintJudged(judged: Judged): Fingerprint | null {
+  return judged && fingerprintCrash(judged.crash, judged.tool);
 }
 
 /** Every crash that the issue shows, or that a verdict on it was about. */
-function printsOf(summary: Summary): Fingerprint[] {
+function allFingerprints(summary: Summary): Fingerprint[] {
   return [
-    ...summary.crashes.map(({ print }) => print),
+    ...summary.crashes.map(({ fingerprint }) => fingerprint),
     ...summary.links.flatMap(({ kind, own, theirs }) => (kind === "same-as" ? [own, theirs] : [])),
     ...summary.fixVerdicts.map(({ own }) => own),
-  ].filter((print) => print !== null);
+  ].filter((fingerprint) => fingerprint !== null);
 }
 
 function matchingKeys(summary: Summary, evidence: Evidence): string[] {
   return [
-    ...printsOf(summary).flatMap((print) => print.keys.map(KEYS.signature)),
-    ...summary.crashes.flatMap(({ print }) => [KEYS.crash, ...print.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame)]),
+    ...allFingerprints(summary).flatMap((fingerprint) => fingerprint.keys.map(KEYS.signature)),
+    ...summary.crashes.flatMap(({ fingerprint }) => [
+      KEYS.crash,
+      ...fingerprint.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame),
+    ]),
     ...evidence.facts.errors.flatMap((error) => errorKey(error) ?? []).map(KEYS.error),
     ...summary.links.map((link) => KEYS.linksTo(link.issue)),
   ];
 }
 
 function upkeepKeys(summary: Summary, record: IssueRecord): string[] {
-  const keys = summary.basis ? [KEYS.answered, ...summary.basis.cites.map(KEYS.cites)] : [];
-  if (summary.basis && record.bot.basis?.provisional) keys.push(KEYS.provisional);
+  const keys = summary.commentInputs ? [KEYS.answered, ...summary.commentInputs.cites.map(KEYS.cites)] : [];
+  if (summary.commentInputs && record.bot.commentInputs?.provisional) keys.push(KEYS.provisional);
   if (hasOldAnalysis(record)) keys.push(KEYS.oldAnalysis);
   if (record.logs.some((log) => log.retryAt)) keys.push(KEYS.retry);
   const awaitsVerdict = summary.fixVerdicts.some(({ released }) => !released);
   if (awaitsVerdict || (record.fix && awaitsRelease(record.fix))) keys.push(KEYS.awaitsRelease);
   const wasCompleted = summary.state === "closed" && (record.issue?.stateReason ?? "completed") === "completed";
-  if (wasCompleted && !record.fix && summary.crashes.length > 0 && !duplicateMarkOf(record)) keys.push(KEYS.unfixed);
+  if (wasCompleted && !record.fix && summary.crashes.length > 0 && !standingDuplicateMark(record))
+    keys.push(KEYS.unfixed);
   return keys;
 }
 

@@ -1,7 +1,7 @@
 import { mergeFacts, withContext } from "../../analysis/merge.ts";
 import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
 import type { Crash, Facts } from "../../model/facts.ts";
-import { type Fingerprint, fingerprint, shareKey } from "../../signatures/fingerprint.ts";
+import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
 import { groupBy } from "../group-by.ts";
 import type { IssueRecord, LinkedLog, Post } from "./record.ts";
 
@@ -18,10 +18,10 @@ export interface Source {
 export interface FoundCrash {
   crash: Crash;
   /** Null when the crash has no stack. */
-  print: Fingerprint | null;
+  fingerprint: Fingerprint | null;
   source: Source;
   /** All that the same person's texts show. */
-  context: Facts;
+  personFacts: Facts;
   /** Whether the issue is about this crash. One that came up later in the thread may be another bug. */
   isSubject: boolean;
 }
@@ -36,14 +36,14 @@ export interface Evidence {
   /** The author's crash, which the headline, the labels and maintainers' verdicts are about. */
   main: FoundCrash | null;
   /** For each of those crashes that somebody else saw in a newer version, the newest sighting. */
-  echoes: FoundCrash[];
+  newerRepeats: FoundCrash[];
 }
 
 /** GitHub's name for every deleted account, so two posts by it need not be by one person. */
 const GHOST = "ghost";
 const MOST_CRASHES = 12;
 
-export function evidenceOf(record: Pick<IssueRecord, "issue" | "posts" | "logs">): Evidence {
+export function collectEvidence(record: Pick<IssueRecord, "issue" | "posts" | "logs">): Evidence {
   const sources = withoutQuotes(sourcesOf(record));
   const own = sources.filter((source) => source.own);
   const byPerson = groupBy(
@@ -53,8 +53,8 @@ export function evidenceOf(record: Pick<IssueRecord, "issue" | "posts" | "logs">
   const facts = factsOf(own);
   const others = [...byPerson.values()].flatMap((theirs) => crashesOf(theirs, factsOf(theirs)));
   const all = [...crashesOf(own, facts), ...others];
-  const { crashes, echoes } = distinct(withSubjects(all, facts));
-  return { sources, facts, crashes, echoes, main: crashes.find((found) => found.source.own) ?? null };
+  const { crashes, newerRepeats } = distinct(withSubjects(all, facts));
+  return { sources, facts, crashes, newerRepeats, main: crashes.find((found) => found.source.own) ?? null };
 }
 
 function sourcesOf({ issue, posts, logs }: Pick<IssueRecord, "issue" | "posts" | "logs">): Source[] {
@@ -87,21 +87,21 @@ function factsOf(sources: Source[]): Facts {
   return mergeFacts(sources.map((source) => source.facts));
 }
 
-function crashesOf(sources: Source[], context: Facts): FoundCrash[] {
+function crashesOf(sources: Source[], personFacts: Facts): FoundCrash[] {
   const found = sources.flatMap((source) =>
     source.facts.crashes.map((bare) => {
       // A file's own account of the run outranks what the same person's other files say.
-      const crash = withContext(withContext(bare, source.facts), context);
-      const tool = source.facts.tool?.name ?? context.tool?.name ?? null;
-      return { crash, print: fingerprint(crash, tool), source, context, isSubject: false };
+      const crash = withContext(withContext(bare, source.facts), personFacts);
+      const tool = source.facts.tool?.name ?? personFacts.tool?.name ?? null;
+      return { crash, fingerprint: fingerprintCrash(crash, tool), source, personFacts, isSubject: false };
     }),
   );
-  return [...found.filter(({ print }) => print), ...found.filter(({ print }) => !print)];
+  return [...found.filter(({ fingerprint }) => fingerprint), ...found.filter(({ fingerprint }) => !fingerprint)];
 }
 
 /** The subjects are the crashes of the author's first post with a stack, or if theirs lacks one, the first that has. */
 function withSubjects(crashes: FoundCrash[], { signs }: Facts): FoundCrash[] {
-  const first = crashes.find(({ print }) => print);
+  const first = crashes.find(({ fingerprint }) => fingerprint);
   const standsIn = signs.length > 0 || crashes.some(({ source }) => source.own);
   const isSubject = (found: FoundCrash): boolean =>
     first?.source.own ? found.source.post === first.source.post : standsIn && found === first;
@@ -109,33 +109,38 @@ function withSubjects(crashes: FoundCrash[], { signs }: Facts): FoundCrash[] {
 }
 
 /** Of one person's repeats of a crash, the one from the newest version stands: that is what they now run. */
-function distinct(all: FoundCrash[]): Pick<Evidence, "crashes" | "echoes"> {
-  const kept: { found: FoundCrash; echo?: FoundCrash }[] = [];
+function distinct(all: FoundCrash[]): Pick<Evidence, "crashes" | "newerRepeats"> {
+  const kept: { found: FoundCrash; newerRepeat?: FoundCrash }[] = [];
   for (const found of all) {
     const entry = kept.find((earlier) => repeats(found, earlier.found));
     if (!entry) {
       if (kept.length < MOST_CRASHES) kept.push({ found });
-    } else if (found.context === entry.found.context) {
+    } else if (found.personFacts === entry.found.personFacts) {
       if (isNewer(found, entry.found)) entry.found = { ...found, isSubject: entry.found.isSubject };
-    } else if (isNewer(found, entry.echo ?? entry.found)) {
-      entry.echo = found;
+    } else if (isNewer(found, entry.newerRepeat ?? entry.found)) {
+      entry.newerRepeat = found;
     }
   }
-  return { crashes: kept.map(({ found }) => found), echoes: kept.flatMap(({ echo }) => echo ?? []) };
+  return {
+    crashes: kept.map(({ found }) => found),
+    newerRepeats: kept.flatMap(({ newerRepeat }) => newerRepeat ?? []),
+  };
 }
 
 function repeats(found: FoundCrash, earlier: FoundCrash): boolean {
-  if (!found.print) return found.crash.message === earlier.crash.message;
-  return found.print.signature === earlier.print?.signature || shareKey(found.print, earlier.print);
+  if (!found.fingerprint) return found.crash.message === earlier.crash.message;
+  return (
+    found.fingerprint.signature === earlier.fingerprint?.signature || shareKey(found.fingerprint, earlier.fingerprint)
+  );
 }
 
 function isNewer(found: FoundCrash, earlier: FoundCrash): boolean {
   const [version, before] = [found, earlier].map(({ crash }) => normalizeVersion(crash.version ?? ""));
-  const isComparable = found.crash.component === "provider" || toolOf(found)?.name === toolOf(earlier)?.name;
-  return Boolean(found.print && version && isComparable && (!before || compareVersions(version, before) > 0));
+  const isComparable = found.crash.component === "provider" || toolThatRan(found)?.name === toolThatRan(earlier)?.name;
+  return Boolean(found.fingerprint && version && isComparable && (!before || compareVersions(version, before) > 0));
 }
 
 /** The tool that ran when this crash happened. */
-export function toolOf({ source, context }: FoundCrash): Facts["tool"] {
-  return source.facts.tool?.name && source.facts.tool.version ? source.facts.tool : context.tool;
+export function toolThatRan({ source, personFacts }: FoundCrash): Facts["tool"] {
+  return source.facts.tool?.name && source.facts.tool.version ? source.facts.tool : personFacts.tool;
 }

@@ -97,7 +97,7 @@ const verdictSchema = z.discriminatedUnion("kind", [
 ]);
 
 /** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
-const basisSchema = storedObject({
+const commentInputsSchema = storedObject({
   /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
   bugs: z.string(),
   cites: z.array(issueNumber),
@@ -107,28 +107,55 @@ const basisSchema = storedObject({
   provisional: z.boolean(),
 });
 
+/** What the bot has done on an issue, and has still to do. The keys are as stored; `BotState` has the plain names. */
 const botSchema = storedObject({
-  /** The issue is newer than the installation, so the bot may speak unasked. */
   invited: z.boolean(),
-  /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
   asked: z.boolean(),
-  /** What an accepted command is still owed. */
   owesFetch: z.boolean(),
   owesAnswer: z.boolean(),
   comment: commentId.nullable(),
   labels: z.array(z.string()),
-  basis: basisSchema.nullable(),
-  /** The latest comments whose commands were accepted. */
+  basis: commentInputsSchema.nullable(),
   handled: z.array(commentId),
-  /** When the author's `/triage`, or an edit, caused downloads. */
   spent: z.array(time),
+  quietSince: time.nullable().default(null),
+}).transform(
+  ({ invited, owesFetch, owesAnswer, basis, spent, ...rest }): BotState => ({
+    ...rest,
+    sinceInstallation: invited,
+    refetchPending: owesFetch,
+    replyPending: owesAnswer,
+    commentInputs: basis,
+    downloadTimes: spent,
+  }),
+);
+
+export interface BotState {
+  /** The issue is newer than the installation, so the bot may comment without being asked. */
+  sinceInstallation: boolean;
+  /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
+  asked: boolean;
+  /** A `/triage` was accepted, and the logs have not been fetched again yet. */
+  refetchPending: boolean;
+  /** A command was accepted, and the comment has not been brought up to date yet. */
+  replyPending: boolean;
+  /** The id of the bot's comment. It stays when a person deletes the comment, so that none is posted again. */
+  comment: number | null;
+  /** The labels that the bot added. */
+  labels: string[];
+  commentInputs: z.infer<typeof commentInputsSchema> | null;
+  /** The latest comments whose commands were accepted. */
+  handled: number[];
+  /** When the author's `/triage`, or an edit, caused downloads. The hourly cap counts these. */
+  downloadTimes: string[];
   /**
    * Set when old text is analysed again on an issue where the bot has said nothing. What that finds is no news, so the
    * bot stays silent until somebody adds evidence after this time.
    */
-  quietSince: time.nullable().default(null),
-});
+  quietSince: string | null;
+}
 
+/** Reads a stored record. `toStoredRecord` is the way back. */
 export const recordSchema = storedObject({
   format: z.literal(FORMAT),
   number: issueNumber,
@@ -155,7 +182,19 @@ export type LinkedLog = z.infer<typeof logSchema>;
 export type Mark = z.infer<typeof markSchema>;
 export type Judged = z.infer<typeof judgedSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
-export type BotState = z.infer<typeof botSchema>;
+
+/** A record with the keys that the store, exports and `db show --json` have. */
+export function toStoredRecord(record: IssueRecord): object {
+  const { sinceInstallation, refetchPending, replyPending, commentInputs, downloadTimes, ...rest } = record.bot;
+  const renamed = {
+    invited: sinceInstallation,
+    owesFetch: refetchPending,
+    owesAnswer: replyPending,
+    basis: commentInputs,
+    spent: downloadTimes,
+  };
+  return { ...record, bot: { ...rest, ...renamed } };
+}
 
 export function blankRecord(number: number): IssueRecord {
   return {
@@ -172,15 +211,15 @@ export function blankRecord(number: number): IssueRecord {
     fixChecked: false,
     verdicts: [],
     bot: {
-      invited: false,
+      sinceInstallation: false,
       asked: false,
-      owesFetch: false,
-      owesAnswer: false,
+      refetchPending: false,
+      replyPending: false,
       comment: null,
       labels: [],
-      basis: null,
+      commentInputs: null,
       handled: [],
-      spent: [],
+      downloadTimes: [],
       quietSince: null,
     },
   };
@@ -196,7 +235,7 @@ export function isIgnored(record: IssueRecord): boolean {
 }
 
 /** The issue that maintainers last said this one duplicates, outside of slash commands. Reopening takes that back. */
-export function duplicateMarkOf({ issue, marks, number }: IssueRecord): { issue: number; at: string } | null {
+export function standingDuplicateMark({ issue, marks, number }: IssueRecord): { issue: number; at: string } | null {
   if (!issue || (issue.state === "open" && issue.stateReason === "reopened")) return null;
   const closedAs = issue.duplicateOf ? [{ issue: issue.duplicateOf, at: issue.closedAt ?? issue.updatedAt }] : [];
   const last = [...marks.filter((mark) => mark.byMaintainer), ...closedAs]

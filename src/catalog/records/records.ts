@@ -1,7 +1,7 @@
 import { pMapIterable } from "p-map";
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
-import { blankRecord, type IssueRecord, recordSchema } from "./record.ts";
+import { blankRecord, type IssueRecord, recordSchema, toStoredRecord } from "./record.ts";
 import { DamagedDataError, decodeJson, encodeJson } from "./stored-json.ts";
 
 /** A record with the blob that it came from, which saves the next update a read. */
@@ -36,9 +36,10 @@ export class Records {
       const current = blob === from.blob ? from.record : this.#decode(number, blob).record;
       const next = change(current);
       // Parsing puts the fields in one order, and makes sure that what is written can be read back.
-      const checked = next === current ? current : recordSchema.parse({ ...next, revision: current.revision });
+      const checked =
+        next === current ? current : recordSchema.parse(toStoredRecord({ ...next, revision: current.revision }));
       record = isSameApartFromReadTime(checked, current) ? current : { ...checked, revision: current.revision + 1 };
-      return record === current ? null : encodeJson(record);
+      return record === current ? null : encodeJson(toStoredRecord(record));
     };
     const blob = await updateBlob(this.#store, this.#key(number), write, from.blob);
     return { record, blob };

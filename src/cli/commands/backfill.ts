@@ -46,7 +46,7 @@ async function fromFile(
 ): Promise<string> {
   const expected = await countLines(path);
   const { issues, crashes, duplicates, fixes } = await importThreads(threadsIn(path), {
-    catalog: database.catalog(await database.enrol({ ...repository, id: null })),
+    catalog: database.catalog(await database.findOrAdd({ ...repository, id: null })),
     repository,
     follow,
     full,
@@ -60,17 +60,17 @@ async function fromFile(
 
 async function fromGitHub(database: Database, name: RepositoryName, { full, env, progress }: Run): Promise<string> {
   if (!env.GITHUB_TOKEN) note("Without GITHUB_TOKEN, GitHub allows 60 requests an hour, so this may wait a lot.");
-  const tracker = await progress.patiently(() => connect(name, env));
-  const enrolment = await database.enrol(tracker.repository);
-  const backfill = new Backfill(database, enrolment, { tracker, host: readHost(env), now: Date.now });
+  const tracker = await progress.retrying(() => connect(name, env));
+  const entry = await database.findOrAdd(tracker.repository);
+  const backfill = new Backfill(database, entry, { tracker, host: readHost(env), now: Date.now });
   let place = await backfill.begin({ full });
   const issueCount =
-    place.phase === "issues" && !place.since ? await progress.patiently(() => tracker.estimateIssueCount()) : null;
+    place.phase === "issues" && !place.since ? await progress.retrying(() => tracker.estimateIssueCount()) : null;
   while (place.phase !== "done") {
     showPlace(progress, place, issueCount);
-    place = await progress.patiently(() => backfill.step());
+    place = await progress.retrying(() => backfill.step());
   }
-  await database.catalog(enrolment).index.fold();
+  await database.catalog(entry).index.fold();
   const read = `${count(place.issues, "issue")} and ${count(place.comments, "comment")} of ${fullName(tracker.repository)}`;
   return `Read ${read}${place.since ? ` changed since ${place.since}` : ""}, and looked for the fixes of ${count(place.fixes, "issue")}.`;
 }

@@ -3,7 +3,7 @@ import { rename, rm } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import type { Database, Enrolment } from "../../catalog/database.ts";
+import type { Database, RepositoryEntry } from "../../catalog/database.ts";
 import { exportLines, importLines } from "../../history/archive.ts";
 import { count } from "../../text/markdown.ts";
 import { BrokenGzipError, readLines } from "../../tracker/file/lines.ts";
@@ -11,9 +11,9 @@ import { fullName } from "../../tracker/names.ts";
 import { findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
 import { print } from "../output/terminal.ts";
 
-async function chosen(database: Database, name: string | undefined): Promise<Enrolment[]> {
-  if (name) return [(await findRepository(database, name)).enrolment];
-  const all = await database.enrolments();
+async function chosen(database: Database, name: string | undefined): Promise<RepositoryEntry[]> {
+  if (name) return [(await findRepository(database, name)).entry];
+  const all = await database.repositories();
   if (all.length === 0)
     throw new Error(`The store ${database.store.location} is empty: run \`inquest backfill\`, or check --store.`);
   return all;
@@ -58,9 +58,9 @@ async function* linesUpToDamage(file: string): AsyncIterable<string> {
 
 export async function runReindex(name: string | undefined, options: StoreOption): Promise<void> {
   const database = await openDatabase(options, "write");
-  for (const enrolment of await chosen(database, name)) {
-    const { index } = database.catalog(enrolment);
+  for (const entry of await chosen(database, name)) {
+    const { index } = database.catalog(entry);
     await index.rebuild();
-    await print(`${fullName(enrolment)}: indexed ${count((await index.view()).size, "issue")}.`);
+    await print(`${fullName(entry)}: indexed ${count((await index.view()).size, "issue")}.`);
   }
 }

@@ -13,7 +13,7 @@ import { GitHubError } from "../../tracker/errors.ts";
 import { GitHubClient } from "../../tracker/github/client.ts";
 import { InquestOctokit } from "../../tracker/github/probot-octokit.ts";
 
-export interface Finding {
+export interface CheckResult {
   state: "ok" | "warning" | "failed" | "skipped";
   name: string;
   /** For a fault, how to mend it. */
@@ -41,7 +41,7 @@ const SETTINGS_PAGE = "on the app's settings page";
 /** Thrown by a check whose finding does not stop the bot from working. */
 class Warning extends Error {}
 
-async function check(name: string, work: () => string | Promise<string>): Promise<Finding> {
+async function check(name: string, work: () => string | Promise<string>): Promise<CheckResult> {
   try {
     return { state: "ok", name, detail: await work() };
   } catch (error) {
@@ -49,7 +49,7 @@ async function check(name: string, work: () => string | Promise<string>): Promis
   }
 }
 
-export async function checkApp(env: Environment): Promise<Finding[]> {
+export async function checkApp(env: Environment): Promise<CheckResult[]> {
   const needed = [
     await check("Settings", () => `GitHub's API is ${readHost(env).apiUrl}.`),
     await check("App ID", () => `${readAppId(env)}`),
@@ -145,7 +145,7 @@ async function checkInstallations(client: GitHubClient, needed: Record<string, s
   );
 }
 
-export function checkStore(location: string): Promise<Finding> {
+export function checkStore(location: string): Promise<CheckResult> {
   return check("Store", async () => {
     const store = await openStore(location);
     const key = `doctor/${crypto.randomUUID()}`;

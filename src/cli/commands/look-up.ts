@@ -7,7 +7,7 @@ export async function openLookUp(
   name: string,
   options: StoreOption,
 ): Promise<(facts: Facts, text: string) => ReturnType<typeof lookUp>> {
-  const { enrolment, catalog } = await findRepository(await openDatabase(options, "read"), name);
+  const { entry, catalog } = await findRepository(await openDatabase(options, "read"), name);
   let sequence = 0;
-  return (facts, text) => lookUp(catalog, enrolment, { facts, text, sequence: ++sequence });
+  return (facts, text) => lookUp(catalog, entry, { facts, text, sequence: ++sequence });
 }

@@ -1,9 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { KEYS } from "../../catalog/bugs/summary.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Enrolment } from "../../catalog/database.ts";
-import { evidenceOf } from "../../catalog/records/evidence.ts";
-import { duplicateMarkOf, type IssueRecord, type Verdict } from "../../catalog/records/record.ts";
+import type { RepositoryEntry } from "../../catalog/database.ts";
+import { collectEvidence } from "../../catalog/records/evidence.ts";
+import { type IssueRecord, standingDuplicateMark, toStoredRecord, type Verdict } from "../../catalog/records/record.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { renderHtml } from "../../report/html.ts";
@@ -15,7 +15,7 @@ import { findRepository, openDatabase, reportDamage, type StoreOption } from "..
 import { print, printable, table } from "../output/terminal.ts";
 
 type JsonOption = StoreOption & { json?: boolean };
-type Found = { enrolment: Enrolment; catalog: Catalog };
+type Found = { entry: RepositoryEntry; catalog: Catalog };
 
 // #42
 const ISSUE_NUMBER = /^#?\d{1,7}$/;
@@ -24,9 +24,9 @@ async function open(name: string, options: StoreOption): Promise<Found> {
   return findRepository(await openDatabase(options, "read"), name);
 }
 
-function overviewOf({ enrolment, catalog }: Found, env: Environment): Promise<Overview> {
+function loadOverview({ entry, catalog }: Found, env: Environment): Promise<Overview> {
   return buildOverview(catalog, {
-    repository: enrolment,
+    repository: entry,
     webUrl: readHost(env).webUrl,
     now: Date.now(),
     onDamage: reportDamage,
@@ -38,7 +38,7 @@ export async function runReport(
   options: StoreOption & { markdown?: boolean; output: string },
   env: Environment,
 ): Promise<void> {
-  const overview = await overviewOf(await open(name, options), env);
+  const overview = await loadOverview(await open(name, options), env);
   if (options.markdown) return print(renderMarkdown(overview).trimEnd());
   if (options.output === "-") return print(renderHtml(overview));
   await writeFile(options.output, renderHtml(overview));
@@ -49,12 +49,12 @@ export async function runReport(
 
 export async function runList(name: string | undefined, options: JsonOption, env: Environment): Promise<void> {
   if (!name) return listRepositories(options);
-  const { bugs } = await overviewOf(await open(name, options), env);
+  const { bugs } = await loadOverview(await open(name, options), env);
   const rows = bugs.map((bug) => [
     bug.signature,
     `${bug.issues.length}`,
     `#${bug.canonical}`,
-    statusOf(bug),
+    statusText(bug),
     bug.culprit,
     bug.message.slice(0, 80),
   ]);
@@ -69,9 +69,9 @@ export async function runList(name: string | undefined, options: JsonOption, env
 async function listRepositories(options: JsonOption): Promise<void> {
   const database = await openDatabase(options, "read");
   const repositories = [];
-  for (const enrolment of await database.enrolments()) {
-    const view = await database.catalog(enrolment).index.view();
-    repositories.push({ repository: fullName(enrolment), issues: view.size, withCrash: view.countWithKey(KEYS.crash) });
+  for (const entry of await database.repositories()) {
+    const view = await database.catalog(entry).index.view();
+    repositories.push({ repository: fullName(entry), issues: view.size, withCrash: view.countWithKey(KEYS.crash) });
   }
   const rows = repositories.map(({ repository, issues, withCrash }) => [repository, `${issues}`, `${withCrash}`]);
   const empty = `The store ${database.store.location} is empty: run \`inquest backfill OWNER/NAME\`.`;
@@ -96,21 +96,21 @@ export async function runShow(
       "Say what to show: `inquest db show OWNER/NAME SIGNATURE`, or `inquest db show OWNER/NAME#N`.",
     );
   const found = await open(reference ? fullName(reference.repository) : name, options);
-  const repository = fullName(found.enrolment);
+  const repository = fullName(found.entry);
   if (ISSUE_NUMBER.test(subject)) {
     const { record } = await found.catalog.records.load(Number(subject.replace("#", "")));
     if (!record.issue)
       throw new Error(`${repository}#${record.number} is not on record: run \`inquest backfill ${repository}\`.`);
-    return print(options.json ? JSON.stringify(record) : describeIssue(record));
+    return print(options.json ? JSON.stringify(toStoredRecord(record)) : describeIssue(record));
   }
-  const bugs = (await overviewOf(found, env)).bugs.filter(({ signatures }) =>
+  const bugs = (await loadOverview(found, env)).bugs.filter(({ signatures }) =>
     signatures.includes(subject.toLowerCase()),
   );
   if (bugs.length === 0) throw new Error(`No bug has the signature ${subject}: see \`inquest db list ${repository}\`.`);
   await print(options.json ? bugs.map((bug) => JSON.stringify(bug)).join("\n") : bugs.map(describeBug).join("\n\n"));
 }
 
-function statusOf({ status, fixedIn }: OverviewBug): string {
+function statusText({ status, fixedIn }: OverviewBug): string {
   return fixedIn ? `${status} (${fixedIn})` : status;
 }
 
@@ -120,7 +120,7 @@ function describeBug(bug: OverviewBug): string {
     ["Message", bug.message],
     ["Culprit", bug.culpritPath],
     ["Issue", `#${bug.canonical}`],
-    ["Status", statusOf(bug)],
+    ["Status", statusText(bug)],
     ["Versions", bug.versions.join(", ") || "unknown"],
   ]);
   const reports = table(
@@ -130,12 +130,12 @@ function describeBug(bug: OverviewBug): string {
 }
 
 function describeIssue(record: IssueRecord): string {
-  const mark = duplicateMarkOf(record);
+  const mark = standingDuplicateMark(record);
   return table([
     [`#${record.number}`, `${record.issue?.title} (${record.issue?.state})`],
-    ...evidenceOf(record).crashes.map(({ print: stack, crash, source }) => [
+    ...collectEvidence(record).crashes.map(({ fingerprint, crash, source }) => [
       "Crash",
-      `${stack?.signature ?? "no stack"}  ${crash.message}  (by ${source.post.author})`,
+      `${fingerprint?.signature ?? "no stack"}  ${crash.message}  (by ${source.post.author})`,
     ]),
     ...record.logs.map(({ url, files, unread }) => [
       "Log",

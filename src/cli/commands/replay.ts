@@ -67,9 +67,9 @@ async function readPast(
       "Name the repository: `inquest replay OWNER/NAME`, or `inquest replay FILE --repo OWNER/NAME`.",
     );
   }
-  const tracker = await progress.patiently(() => connect(repositoryArgument(name), env));
-  const settings = chosen ?? valid(await progress.patiently(() => loadSettings(tracker)), SETTINGS_PATH);
-  const threads = await downloadThreads(tracker, progress.patiently, (phase, done, expected) =>
+  const tracker = await progress.retrying(() => connect(repositoryArgument(name), env));
+  const settings = chosen ?? valid(await progress.retrying(() => loadSettings(tracker)), SETTINGS_PATH);
+  const threads = await downloadThreads(tracker, progress.retrying, (phase, done, expected) =>
     progress.show(phase === "issues" ? "Issues" : "Comments", done, expected),
   );
   progress.stop();

@@ -32,7 +32,7 @@ export async function runTriage(reference: string, options: TriageOptions, env: 
     throw new Error(`The repository's ${SETTINGS_PATH} is not valid: run \`inquest config check\` on it to see why.`);
   }
 
-  const catalog = database.catalog(await database.enrol(tracker.repository));
+  const catalog = database.catalog(await database.findOrAdd(tracker.repository));
   const triaged = await triage(
     { tracker, catalog, host: readHost(env), now: Date.now },
     { issue, readAt },
@@ -43,10 +43,10 @@ export async function runTriage(reference: string, options: TriageOptions, env: 
   if (options.post && triaged.outcome === "dry-run") note(`Nothing was posted, because ${SETTINGS_PATH} sets dryRun.`);
   if (triaged.bugs.view.size <= 1)
     note(`No history to match against: run \`inquest backfill ${fullName(tracker.repository)}\` first.`);
-  await print(options.json ? JSON.stringify(jsonOf(issue, triaged)) : describe(name, triaged));
+  await print(options.json ? JSON.stringify(toJson(issue, triaged)) : describe(name, triaged));
 }
 
-function jsonOf({ number }: Issue, { matches, plan, changes, outcome }: Triaged): object {
+function toJson({ number }: Issue, { matches, plan, changes, outcome }: Triaged): object {
   const { add = [], remove = [] } = changes?.labels ?? {};
   const action = changes?.comment.action ?? "none";
   return {

@@ -40,7 +40,7 @@ export class Progress {
   }
 
   /** Makes a request, waiting out every rate limit and a few of GitHub's passing faults. */
-  readonly patiently = async <T>(request: () => Promise<T>): Promise<T> => {
+  readonly retrying = async <T>(request: () => Promise<T>): Promise<T> => {
     for (let faults = 0; ; ) {
       try {
         return await request();

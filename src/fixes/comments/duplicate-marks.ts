@@ -1,6 +1,6 @@
 import { sameRepository } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { REFERENCE, referenceOf } from "./references.ts";
+import { parseReference, REFERENCE } from "./references.ts";
 import { sentencesIn } from "./sentences.ts";
 
 export { hasMaintainerAssociation } from "../../tracker/association.ts";
@@ -112,7 +112,7 @@ function claimedOriginal(sentence: string, repository: RepositoryName, isClosing
   const needsClosing = isQualified || match.groups?.replaced !== undefined;
   if (needsClosing && !isClosing) return null;
 
-  const target = referenceOf(match);
+  const target = parseReference(match);
   const isHere = target.repository === null || sameRepository(target.repository, repository);
   return isHere && !target.isPullRequest ? target.number : null;
 }
@@ -123,7 +123,7 @@ function retracts(sentence: string, mark: DuplicateMark | null): boolean {
   const before = sentence.slice(0, denial.index);
   if (DOUBT.test(before) || !isAboutThisIssue(before)) return false;
   // "Duplicate of #1. It is not a duplicate of #2." keeps its mark.
-  return !mark?.issue || !denial.groups?.number || referenceOf(denial).number === mark.issue;
+  return !mark?.issue || !denial.groups?.number || parseReference(denial).number === mark.issue;
 }
 
 function isAboutThisIssue(before: string): boolean {

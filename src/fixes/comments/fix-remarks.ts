@@ -1,6 +1,6 @@
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import { normalizeVersion } from "../versions.ts";
-import { REFERENCE, referenceOf } from "./references.ts";
+import { parseReference, REFERENCE } from "./references.ts";
 import { sentencesIn } from "./sentences.ts";
 
 export interface FixRemarks {
@@ -78,7 +78,7 @@ export function fixRemarksIn(text: string, repository?: RepositoryName): FixRema
       promises.set(version, promise && (promises.get(version) ?? true));
     }
     for (const match of sentence.matchAll(PULL_REQUEST_REMARK)) {
-      const target = referenceOf(match);
+      const target = parseReference(match);
       const isHere = !target.repository || !repository || target.repository.name === repository.name.toLowerCase();
       if (isHere && !DENIAL_OR_DOUBT.test(clauseBefore(sentence, match))) pullRequests.add(target.number);
     }

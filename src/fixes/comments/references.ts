@@ -15,10 +15,10 @@ const AS_URL = String.raw`https?://[\w.:-]{1,100}/(?<urlOwner>${NAME})/(?<urlNam
 // hashicorp/terraform#16689, #16689 or GH-16689
 const AS_SHORTHAND = String.raw`(?<![\w&/.-])(?:(?<owner>${NAME})/(?<name>${NAME})#|#|gh-)`;
 
-/** The source of a pattern for one reference, for use with the `i` flag. `referenceOf` reads its groups. */
+/** The source of a pattern for one reference, for use with the `i` flag. `parseReference` reads its groups. */
 export const REFERENCE = String.raw`(?:${AS_URL}|${AS_SHORTHAND})(?<number>[1-9]\d{0,8})\b`;
 
-export function referenceOf(match: RegExpMatchArray): Reference {
+export function parseReference(match: RegExpMatchArray): Reference {
   const groups = match.groups ?? {};
   const owner = groups.urlOwner ?? groups.owner;
   const name = groups.urlName ?? groups.name;

@@ -20,7 +20,7 @@ const SIGNATURES = [
 export type ArchiveFormat = (typeof SIGNATURES)[number]["format"];
 
 /** The kind of archive that starts with these bytes, or null for any other file. */
-export function archiveFormatOf(head: Buffer): ArchiveFormat | null {
+export function archiveFormat(head: Buffer): ArchiveFormat | null {
   const match = SIGNATURES.find(({ offset, hex }) => head.toString("hex", offset, offset + hex.length / 2) === hex);
   return match?.format ?? null;
 }

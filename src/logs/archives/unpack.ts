@@ -1,7 +1,7 @@
 import type { Budget } from "../budget.ts";
 import { ByteReader } from "../byte-reader.ts";
 import { isUnread, type RawFile, ReadError, type Unread } from "../file.ts";
-import { archiveFormatOf, FORMAT_BYTES } from "./format.ts";
+import { archiveFormat, FORMAT_BYTES } from "./format.ts";
 import { meterArchive } from "./meter.ts";
 
 // Sample: __MACOSX/logs/._crash.log
@@ -35,7 +35,7 @@ class Unpacker {
     const reader = new ByteReader(file.bytes);
     try {
       if (!isGunzipped) this.#spend(() => this.#budget.checkTime());
-      const format = archiveFormatOf(await reader.peek(FORMAT_BYTES));
+      const format = archiveFormat(await reader.peek(FORMAT_BYTES));
       if (format === null) {
         this.#spend(() => this.#budget.spendFile());
         yield { name, bytes: this.#leaf(reader.rest()) };

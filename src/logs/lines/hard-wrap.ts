@@ -23,7 +23,7 @@ const NEW_RECORD = /^(?:$|\d{4}-\d\d-\d\dT|\d\d:\d\d:\d\d\.\d{3} [A-Z]|```)/;
 /** Undoes a terminal's wrapping, which breaks every long line at one width, even within a word. */
 export function undoHardWrap(text: string): Unwrapped {
   const lines = text.split("\n");
-  const width = wrapWidthOf(lines);
+  const width = findWrapWidth(lines);
   if (width === null) return { text, originalLine: (line) => line };
 
   const joined: string[] = [];
@@ -42,7 +42,7 @@ export function undoHardWrap(text: string): Unwrapped {
 }
 
 /** The width is that of the longest machine-written lines, if several share it and they go on in the next line. */
-function wrapWidthOf(lines: readonly string[]): number | null {
+function findWrapWidth(lines: readonly string[]): number | null {
   let width = NARROWEST_TERMINAL - 1;
   for (const line of lines)
     if (line.length > width && !line.endsWith("  ") && MACHINE_TEXT.test(line)) width = line.length;

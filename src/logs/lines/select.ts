@@ -14,7 +14,7 @@ export interface Triggers {
 
 export interface LineConsumer {
   /** Whether the next line is wanted, whatever it holds. */
-  readonly isAttentive: boolean;
+  readonly wantsNextLine: boolean;
   read(raw: string, number: number): void;
 }
 
@@ -94,7 +94,7 @@ export class LineSelector {
   #select(text: string, nextHit: NextHit): void {
     let position = 0;
     while (position < text.length) {
-      if (!this.#consumer.isAttentive) {
+      if (!this.#consumer.wantsNextLine) {
         const hit = nextHit(position);
         const start = hit === undefined ? text.length : text.lastIndexOf("\n", hit) + 1;
         this.#skip(text, position, start);

@@ -1,4 +1,4 @@
-import { matchesOf, type SecretSpan } from "./span.ts";
+import { allMatches, type SecretSpan } from "./span.ts";
 
 // Sample: the first and last line of a PEM file, `BEGIN RSA PRIVATE KEY` between dashes
 const MARKER = /(?:-{1,5} ?)?(?<edge>BEGIN|END) (?:[A-Z\d]{1,12} ){0,2}PRIVATE KEY(?: BLOCK)?(?: ?-{1,5})?/g;
@@ -20,13 +20,13 @@ export interface PrivateKey {
 
 /** Finds PEM private keys, whatever stands between their lines: log prefixes, `\n` escapes or spaces. */
 export function findPrivateKeys(text: string): PrivateKey[] {
-  const markers = matchesOf(MARKER, text);
+  const markers = allMatches(MARKER, text);
   return markers.flatMap((marker, position) => {
     if (marker.groups?.edge !== "BEGIN") return [];
     const start = marker.index;
     const next = markers[position + 1];
     const stop = Math.min(next?.index ?? text.length, start + LONGEST_KEY);
-    const body = matchesOf(BASE64_RUN, text.slice(start, stop))
+    const body = allMatches(BASE64_RUN, text.slice(start, stop))
       .filter((run) => CAPITALS.test(run[0]))
       .map((run) => ({ kind: "private-key", start: start + run.index, end: start + run.index + run[0].length }));
     const isClosed = next?.groups?.edge === "END" && next.index === stop;

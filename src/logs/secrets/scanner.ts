@@ -41,7 +41,7 @@ export class SecretScanner {
   redact(text: string): string {
     return hide(
       text,
-      [...this.#values].flatMap((value) => occurrencesOf(value, text)),
+      [...this.#values].flatMap((value) => findOccurrences(value, text)),
     );
   }
 
@@ -114,7 +114,7 @@ function unescaped(value: string): string {
   }
 }
 
-function occurrencesOf(value: string, text: string): Range[] {
+function findOccurrences(value: string, text: string): Range[] {
   const ranges: Range[] = [];
   if (value.length < SHORTEST_VALUE) return ranges;
   for (let start = text.indexOf(value); start !== -1; start = text.indexOf(value, start + value.length)) {
@@ -126,12 +126,12 @@ function occurrencesOf(value: string, text: string): Range[] {
   return ranges;
 }
 
-function rangesOf({ start, end, body }: PrivateKey): Range[] {
+function keyRanges({ start, end, body }: PrivateKey): Range[] {
   return end === null || body.length === 0 ? body : [{ start, end }];
 }
 
 function hide(text: string, known: Range[]): string {
-  const ranges = [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(rangesOf)];
+  const ranges = [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)];
   let result = "";
   let done = 0;
   for (const { start, end } of ranges.sort(byStart)) {

@@ -6,7 +6,7 @@ export interface SecretSpan {
 }
 
 /** Every match of a global pattern. Unlike `matchAll` it does not copy the pattern, which is slow on short texts. */
-export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+export function allMatches(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);

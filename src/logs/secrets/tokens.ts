@@ -1,5 +1,5 @@
 import { isMasked, isPlaceholder, looksGenerated } from "./placeholders.ts";
-import { matchesOf, type SecretSpan, spanAtEnd } from "./span.ts";
+import { allMatches, type SecretSpan, spanAtEnd } from "./span.ts";
 
 /** Tokens that give themselves away by their shape. The samples are cut short, so that they are no tokens. */
 const SHAPES: Record<string, RegExp> = {
@@ -37,12 +37,12 @@ const URL_SIGNATURE = /(?:[?&;]|\\u0026)sig=(?<value>[\w%+/=-]{30,256})/g;
 export function findTokens(line: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   for (const [kind, shape] of Object.entries(SHAPES)) {
-    for (const match of matchesOf(shape, line)) {
+    for (const match of allMatches(shape, line)) {
       if (!isMasked(match[0])) spans.push(spanAtEnd(kind, match, match[0]));
     }
   }
   const collect = (kind: string, pattern: RegExp, accepts: (value: string) => boolean): void => {
-    for (const match of matchesOf(pattern, line)) {
+    for (const match of allMatches(pattern, line)) {
       const value = match.groups?.value ?? "";
       if (!isPlaceholder(value) && accepts(value)) spans.push(spanAtEnd(kind, match, value));
     }

@@ -21,7 +21,7 @@ export function commentChange(body: string | null, existing: Comment | undefined
     if (body === null) return { action: "delete", id: existing.id };
     return sameText(existing.body, body) ? { action: "none" } : { action: "update", id: existing.id, body };
   }
-  const wasDeletedByPerson = bot.comment !== null && !bot.owesAnswer;
+  const wasDeletedByPerson = bot.comment !== null && !bot.replyPending;
   return body === null || wasDeletedByPerson ? { action: "none" } : { action: "create", body };
 }
 

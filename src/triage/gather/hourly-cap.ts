@@ -6,15 +6,15 @@ const HOURLY_CAP = 5;
 const HOUR_MS = 60 * 60 * 1000;
 
 /** When the cap next allows a download, or null if it does now. */
-export function cappedUntil(spent: string[], now: number): string | null {
-  const oldest = withinHour(spent, now).at(-HOURLY_CAP);
+export function cappedUntil(downloadTimes: string[], now: number): string | null {
+  const oldest = withinHour(downloadTimes, now).at(-HOURLY_CAP);
   return oldest ? toTime(Date.parse(oldest) + HOUR_MS) : null;
 }
 
-export function spend(spent: string[], now: number): string[] {
-  return [...withinHour(spent, now), toTime(now)];
+export function spend(downloadTimes: string[], now: number): string[] {
+  return [...withinHour(downloadTimes, now), toTime(now)];
 }
 
-function withinHour(spent: string[], now: number): string[] {
-  return spent.filter((time) => Date.parse(time) > now - HOUR_MS);
+function withinHour(downloadTimes: string[], now: number): string[] {
+  return downloadTimes.filter((time) => Date.parse(time) > now - HOUR_MS);
 }

@@ -49,7 +49,7 @@ export function mergeLogs(keys: string[], stored: LinkedLog[], read: LinkedLog[]
   });
 }
 
-export function headerOf(issue: Issue): IssueHeader {
+export function toHeader(issue: Issue): IssueHeader {
   const { createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf } = issue;
   const [title, author] = [redact(issue.title), issue.author.login];
   return { title, author, createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf };

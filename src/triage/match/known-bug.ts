@@ -7,7 +7,7 @@ import type { Facts } from "../../model/facts.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
 /** Why two reports are one bug. Nothing else is proof. */
-export type Proof = { kind: "signature"; twin: number } | { kind: "maintainer" } | { kind: "rule" };
+export type Proof = { kind: "signature"; sameKeyIssue: number } | { kind: "maintainer" } | { kind: "rule" };
 
 /** What the database or a rule says of a reporter's bug, measured against the version that they run. */
 export interface Known {
@@ -28,7 +28,7 @@ export interface Known {
   running: string | null;
 }
 
-export interface Claim {
+export interface BugMatch {
   issue: number | null;
   proof: Proof;
   bug: Pick<Bug, "isOpen" | "isAside" | "fix" | "fixedProduct" | "crashedVersion"> | null;
@@ -36,7 +36,7 @@ export interface Claim {
   failed: { product: Product | null; version: string | null };
 }
 
-export function knownOf({ issue, proof, bug, failed }: Claim, repository: RepositoryName): Known {
+export function compareWithFix({ issue, proof, bug, failed }: BugMatch, repository: RepositoryName): Known {
   const fixed = bug?.fixedProduct ?? null;
   const released = productOfRepository(repository.name) ?? (bug && seemsToRelease(repository, bug) ? fixed : null);
   // Where the crash is not in what this repository releases, a version named here could be either's.
@@ -63,7 +63,7 @@ export function knownOf({ issue, proof, bug, failed }: Claim, repository: Reposi
  * Whether a repository whose name does not say, such as a fork or a tracker of its own, releases what crashed. The SDK
  * and Terragrunt get the same crashes, and their fix versions must not be held against a provider's or Terraform's.
  */
-function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNullable<Claim["bug"]>): boolean {
+function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNullable<BugMatch["bug"]>): boolean {
   if (isNeighbouringProject(name)) return false;
   const crashed = normalizeVersion(crashedVersion ?? "");
   if (!crashed) return true;
@@ -71,7 +71,7 @@ function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNu
   return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
 }
 
-export function versionOf(product: Product | null, facts: Facts): string | null {
+export function productVersion(product: Product | null, facts: Facts): string | null {
   const provider = providerOf(product);
   if (provider) return facts.providers.find(({ name }) => name === provider)?.version ?? null;
   return product !== null && facts.tool?.name === product ? facts.tool.version : null;

@@ -3,7 +3,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { blankRecord, type IssueRecord } from "../../catalog/records/record.ts";
 import type { Facts } from "../../model/facts.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { termsOf } from "../record/record.ts";
+import { issueTerms } from "../record/record.ts";
 import { contractFields, match } from "./match.ts";
 
 /** Later than any real issue, and still a number that the index can hold. */
@@ -37,6 +37,6 @@ export async function lookUp(
       },
     ],
   };
-  const withTerms = { ...record, terms: termsOf({ title: "", body: input.text }, record) };
+  const withTerms = { ...record, terms: issueTerms({ title: "", body: input.text }, record) };
   return contractFields(match({ record: withTerms, bugs: await catalog.publish(withTerms), rules: [], repository }));
 }

@@ -1,14 +1,14 @@
 import { homeRepository } from "../../analysis/terraform/ownership.ts";
-import { type Bug, type Bugs, issuesOf } from "../../catalog/bugs/bugs.ts";
+import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
 import { type Product, productOfCrash, productOfRepository } from "../../catalog/product.ts";
-import { type Evidence, evidenceOf, type FoundCrash, toolOf } from "../../catalog/records/evidence.ts";
+import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Rule } from "../../config/settings.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { type Claim, type Known, knownOf, type Proof, versionOf } from "./known-bug.ts";
+import { type BugMatch, compareWithFix, type Known, type Proof, productVersion } from "./known-bug.ts";
 import { matchingRules } from "./rules.ts";
 
 export interface MatchedCrash extends FoundCrash {
@@ -42,31 +42,33 @@ export interface MatchInput {
 
 export function match(input: MatchInput): Matches {
   const { record, bugs } = input;
-  const evidence = evidenceOf(record);
+  const evidence = collectEvidence(record);
   const crashes = evidence.crashes.map((found) => matchCrash(found, input));
   const main = crashes.find(({ source }) => source.own) ?? null;
   const separated = separatedFrom(bugs.view, record.number);
   const rules = matchingRules(input.rules, evidence).filter(({ issue }) => !issue || !separated.includes(issue));
 
-  const bug = bugs.ofCrash(record.number, main?.print ?? judgedPrint(input));
-  const byRecord = main?.print ? main.known : knownWithoutStack(bug, evidence, input);
+  const bug = bugs.ofCrash(record.number, main?.fingerprint ?? judgedFingerprint(input));
+  const byRecord = main?.fingerprint ? main.known : knownWithoutStack(bug, evidence, input);
   const known = byRecord?.issue ? byRecord : (knownByRule(rules, evidence, input) ?? byRecord);
-  const members = membersOf(bug);
+  const members = issuesInBug(bug);
   const named = [known, ...crashes.map((crash) => crash.known)].flatMap((each) => each?.issue ?? []);
   const siblings = members.filter((issue) => issue < record.number && issue !== known?.issue);
   const query = {
     number: record.number,
-    print: main?.print ?? null,
+    fingerprint: main?.fingerprint ?? null,
     errors: evidence.facts.errors,
     terms: record.terms,
-    exclude: new Set([...members, ...named, ...separated.flatMap((issue) => membersOf(bugs.ofIssue(issue)))]),
+    exclude: new Set([...members, ...named, ...separated.flatMap((issue) => issuesInBug(bugs.ofIssue(issue)))]),
   };
   return {
     evidence,
     main,
-    others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.echoes, crashes, input)],
+    others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
     known,
-    isTiedToCrash: Boolean(byRecord && record.verdicts.length > 0 && bug?.reports.some(({ print }) => print)),
+    isTiedToCrash: Boolean(
+      byRecord && record.verdicts.length > 0 && bug?.reports.some(({ fingerprint }) => fingerprint),
+    ),
     rules,
     // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.
     related: known?.issue && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
@@ -89,29 +91,29 @@ export function contractFields({ known, siblings, related }: Matches): {
   };
 }
 
-function membersOf(bug: Bug | null): number[] {
-  return bug ? issuesOf(bug) : [];
+function issuesInBug(bug: Bug | null): number[] {
+  return bug ? issueNumbers(bug) : [];
 }
 
 /** Somebody else's repeat of a crash is news only if their version should have had the fix. */
-function regressionsAmong(echoes: FoundCrash[], crashes: MatchedCrash[], input: MatchInput): MatchedCrash[] {
-  return echoes.flatMap((echo) => {
-    const original = crashes.find(({ print }) => shareKey(print, echo.print));
-    const matched = original && matchCrash({ ...echo, print: original.print }, input);
+function regressionsAmong(newerRepeats: FoundCrash[], crashes: MatchedCrash[], input: MatchInput): MatchedCrash[] {
+  return newerRepeats.flatMap((newerRepeat) => {
+    const original = crashes.find(({ fingerprint }) => shareKey(fingerprint, newerRepeat.fingerprint));
+    const matched = original && matchCrash({ ...newerRepeat, fingerprint: original.fingerprint }, input);
     return matched?.known?.status === "regression" && original?.known?.status !== "regression" ? matched : [];
   });
 }
 
 function matchCrash(found: FoundCrash, { record, bugs, repository }: MatchInput): MatchedCrash {
-  const tool = toolOf(found)?.name ?? null;
+  const tool = toolThatRan(found)?.name ?? null;
   const product = productOfCrash(found.crash, tool);
-  const bug = found.print && bugs.ofCrash(record.number, found.print);
-  const claim = bug && claimOf(bug, record.number, found.print, { product, version: found.crash.version });
+  const bug = found.fingerprint && bugs.ofCrash(record.number, found.fingerprint);
+  const bugMatch = bug && toBugMatch(bug, record.number, found.fingerprint, { product, version: found.crash.version });
   const home = homeRepository(found.crash, tool);
   return {
     ...found,
     product,
-    known: claim && knownOf(claim, repository),
+    known: bugMatch && compareWithFix(bugMatch, repository),
     upstream: home && !isHome(repository, home) ? home : null,
   };
 }
@@ -121,25 +123,32 @@ function isHome({ name }: RepositoryName, home: string): boolean {
   return [name, `${name}-beta`].some((own) => home.toLowerCase().endsWith(`/${own.toLowerCase()}`));
 }
 
-function claimOf(bug: Bug, issue: number, print: Fingerprint | null, failed: Claim["failed"]): Claim | null {
+function toBugMatch(
+  bug: Bug,
+  issue: number,
+  fingerprint: Fingerprint | null,
+  failed: BugMatch["failed"],
+): BugMatch | null {
   const isCanonical = bug.canonical === issue;
   if (isCanonical && !bug.fix) return null;
-  const isTwin = (report: Report): boolean => report.issue !== issue && shareKey(report.print, print);
-  const twin =
-    bug.reports.find((report) => report.issue === bug.canonical && isTwin(report)) ?? bug.reports.find(isTwin);
-  const proof: Proof = twin ? { kind: "signature", twin: twin.issue } : { kind: "maintainer" };
+  const hasSameSignature = (report: Report): boolean =>
+    report.issue !== issue && shareKey(report.fingerprint, fingerprint);
+  const sameKeyIssue =
+    bug.reports.find((report) => report.issue === bug.canonical && hasSameSignature(report)) ??
+    bug.reports.find(hasSameSignature);
+  const proof: Proof = sameKeyIssue ? { kind: "signature", sameKeyIssue: sameKeyIssue.issue } : { kind: "maintainer" };
   return { issue: isCanonical ? null : bug.canonical, proof, bug, failed };
 }
 
 /** The crash that a maintainer judged, which stands in for one that has since been edited away. */
-function judgedPrint({ record, bugs }: MatchInput): Fingerprint | null {
+function judgedFingerprint({ record, bugs }: MatchInput): Fingerprint | null {
   return bugs.view.summary(record.number)?.links.findLast(({ kind }) => kind === "same-as")?.own ?? null;
 }
 
 function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { record, repository }: MatchInput): Known | null {
   const product = bug?.fixedProduct ?? productOfRepository(repository.name);
-  const claim = bug && claimOf(bug, record.number, null, { product, version: versionOf(product, facts) });
-  return claim && knownOf(claim, repository);
+  const bugMatch = bug && toBugMatch(bug, record.number, null, { product, version: productVersion(product, facts) });
+  return bugMatch && compareWithFix(bugMatch, repository);
 }
 
 function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, repository }: MatchInput): Known | null {
@@ -150,22 +159,22 @@ function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, reposit
   const product: Product | null = rule.provider
     ? `provider/${rule.provider}`
     : (productOfRepository(repository.name) ?? facts.tool?.name ?? null);
-  const claim = {
+  const bugMatch = {
     issue: recorded?.canonical ?? rule.issue ?? null,
     proof: { kind: "rule" },
-    failed: { product, version: versionOf(product, facts) },
+    failed: { product, version: productVersion(product, facts) },
   } as const;
   if (!rule.fixedIn) {
-    return knownOf(
-      { ...claim, bug: recorded && { ...recorded, fixedProduct: recorded.fixedProduct ?? product } },
+    return compareWithFix(
+      { ...bugMatch, bug: recorded && { ...recorded, fixedProduct: recorded.fixedProduct ?? product } },
       repository,
     );
   }
   const fix = { versions: [{ version: rule.fixedIn, source: "verdict" as const, released: true }], pullRequests: [] };
   // A rule's fix version is its provider's, whichever repository the rule is in.
   const owner = rule.provider ? { ...repository, name: `terraform-provider-${rule.provider}` } : repository;
-  return knownOf(
-    { ...claim, bug: { isOpen: false, isAside: false, fix, fixedProduct: product, crashedVersion: null } },
+  return compareWithFix(
+    { ...bugMatch, bug: { isOpen: false, isAside: false, fix, fixedProduct: product, crashedVersion: null } },
     owner,
   );
 }

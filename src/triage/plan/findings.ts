@@ -16,29 +16,31 @@ export interface Gap {
 /** All that there is to say of an issue. */
 export interface Findings extends Matches {
   /** Something of the author's died, and left no stack. */
-  distress: { kind: "killed" | "no-stack"; sign: Sign | null } | null;
+  stacklessCrash: { kind: "killed" | "no-stack"; sign: Sign | null } | null;
   /** Debug logs, and linked files with errors: what a maintainer would otherwise have to open. The author's first. */
   logs: Source[];
   leaks: Source[];
   gaps: Gap[];
 }
 
-export function findingsOf(record: IssueRecord, matches: Matches, linkLimit: number): Findings {
+export function toFindings(record: IssueRecord, matches: Matches, linkLimit: number): Findings {
   const { sources } = matches.evidence;
   const logs = sources.filter(({ facts, file }) => facts.debugLog || (file && facts.errors.length > 0));
   return {
     ...matches,
-    distress: distressOf(matches),
+    stacklessCrash: findStacklessCrash(matches),
     logs: [...logs.filter(({ own }) => own), ...logs.filter(({ own }) => !own)],
     leaks: sources.filter(({ facts }) => facts.secrets.length > 0),
-    gaps: [...record.logs.flatMap(gapsOf), ...gapPastLimit(record, linkLimit)],
+    gaps: [...record.logs.flatMap(gapsInLog), ...gapPastLimit(record, linkLimit)],
   };
 }
 
 /** Whether the author's report is of a fault, which is what labels describe. */
-export function isFault({ main, distress, logs, rules, related, isTiedToCrash }: Findings): boolean {
+export function isFault({ main, stacklessCrash, logs, rules, related, isTiedToCrash }: Findings): boolean {
   const repeatsError = related.some(({ reason }) => reason === "same-error");
-  return Boolean(main || distress) || isTiedToCrash || logs.some(({ own }) => own) || rules.length > 0 || repeatsError;
+  return (
+    Boolean(main || stacklessCrash) || isTiedToCrash || logs.some(({ own }) => own) || rules.length > 0 || repeatsError
+  );
 }
 
 export function isWorthSaying(findings: Findings): boolean {
@@ -52,8 +54,8 @@ export function awaitsLog({ gaps }: Findings): boolean {
   return gaps.some(({ kind, willRetry }) => kind === "unfollowed" || willRetry);
 }
 
-function distressOf({ main, evidence }: Matches): Findings["distress"] {
-  if (main?.print) return null;
+function findStacklessCrash({ main, evidence }: Matches): Findings["stacklessCrash"] {
+  if (main?.fingerprint) return null;
   const { signs } = evidence.facts;
   const [banner, killed, died] = (["banner", "plugin-killed", "plugin-died"] as const).map((kind) =>
     signs.find((sign) => sign.kind === kind),
@@ -64,7 +66,7 @@ function distressOf({ main, evidence }: Matches): Findings["distress"] {
   return main || sign ? { kind: "no-stack", sign } : null;
 }
 
-function gapsOf({ name, attempts, retryAt, unread, files }: LinkedLog): Gap[] {
+function gapsInLog({ name, attempts, retryAt, unread, files }: LinkedLog): Gap[] {
   const willRetry = retryAt !== null;
   if (attempts === 0) {
     return willRetry

@@ -2,10 +2,10 @@ import parseVersion from "semver/functions/parse.js";
 import { isWellKnownProvider, serviceOf } from "../../analysis/terraform/ownership.ts";
 import { isKnownProviderMajor, isKnownToolLine } from "../../analysis/terraform/release-lines.ts";
 import { isNeighbouringProject, type Product, productOfRepository, providerOf } from "../../catalog/product.ts";
-import { toolOf } from "../../catalog/records/evidence.ts";
+import { toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { versionOf } from "../match/known-bug.ts";
+import { productVersion } from "../match/known-bug.ts";
 import { awaitsLog, type Findings, isFault } from "./findings.ts";
 
 export interface WantedLabel {
@@ -28,13 +28,13 @@ export function labelsFor(
   templates: Settings["labels"],
   repository: RepositoryName,
 ): WantedLabel[] {
-  const { main, distress, known, rules } = findings;
+  const { main, stacklessCrash, known, rules } = findings;
   if (!isFault(findings)) return [];
   const home = productOfRepository(repository.name);
   const provider = blamedProvider(findings);
   const service = main && serviceOf(main.crash);
   const upstream = main?.upstream ? (providerOf(main.product) ?? main.product) : null;
-  const isMissingStack = distress?.kind === "no-stack";
+  const isMissingStack = stacklessCrash?.kind === "no-stack";
   const labels = [
     (main || isMissingStack) && fill(templates.crash, {}, true),
     provider && provider !== providerOf(home) && fill(templates.provider, { provider }, isWellKnownProvider(provider)),
@@ -51,17 +51,17 @@ export function labelsFor(
 }
 
 /** The provider that crashed or that the error names, not every one in use. */
-function blamedProvider({ main, distress, evidence }: Findings): string | null {
-  if (main?.print) return main.crash.provider;
+function blamedProvider({ main, stacklessCrash, evidence }: Findings): string | null {
+  if (main?.fingerprint) return main.crash.provider;
   const named = evidence.facts.errors.find(({ provider }) => provider)?.provider;
-  return main?.crash.provider ?? distress?.sign?.provider ?? named ?? null;
+  return main?.crash.provider ?? stacklessCrash?.sign?.provider ?? named ?? null;
 }
 
 function versionLabel({ main, evidence }: Findings, setting: string | false, home: Product | null): WantedLabel | null {
-  const tool = (main && toolOf(main)) ?? evidence.facts.tool;
+  const tool = (main && toolThatRan(main)) ?? evidence.facts.tool;
   const product = home ?? tool?.name ?? null;
   const crashed = main && main.product === product ? main.crash.version : null;
-  const version = parseVersion(crashed ?? versionOf(product, { ...evidence.facts, tool }));
+  const version = parseVersion(crashed ?? productVersion(product, { ...evidence.facts, tool }));
   if (!version || !product || !setting) return null;
   const { major, minor, patch } = version;
   const usual = providerOf(product) ? "v{major}.x" : "v{major}.{minor}";

@@ -6,7 +6,7 @@ import type { RepositoryName } from "../../tracker/tracker.ts";
 import type { Matches } from "../match/match.ts";
 import { renderComment } from "../wording/comment.ts";
 import { shownRelated } from "../wording/notes.ts";
-import { type Findings, findingsOf, isWorthSaying } from "./findings.ts";
+import { type Findings, isWorthSaying, toFindings } from "./findings.ts";
 import { labelsFor, type WantedLabel } from "./labels.ts";
 
 /** The comment and labels that an issue should have. */
@@ -30,15 +30,15 @@ export interface PlanInput {
 
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record)) return { comment: null, labels: [], cites: [] };
-  const findings = findingsOf(record, matches, host.limits.links);
+  const findings = toFindings(record, matches, host.limits.links);
   const isDue = record.bot.asked || settings.comment === "always" || isWorthSaying(findings);
   if (!isDue) return { comment: null, labels: [], cites: [] };
-  const page = { repository, webUrl: host.webUrl, issue: record.number };
+  const place = { repository, webUrl: host.webUrl, issue: record.number };
   const speaks = record.bot.asked || settings.comment !== "never";
   return {
-    comment: speaks ? renderComment(findings, page, importing) : null,
+    comment: speaks ? renderComment(findings, place, importing) : null,
     labels: labelsFor(findings, settings.labels, repository),
-    cites: citesOf(findings),
+    cites: citedIssues(findings),
   };
 }
 
@@ -56,10 +56,10 @@ export function evidenceDigests({ posts, logs }: IssueRecord): string[] {
   return [...new Set([...pasted, ...logs.map(({ key }) => key)])];
 }
 
-function citesOf(findings: Findings): number[] {
+function citedIssues(findings: Findings): number[] {
   const known = [findings.known, ...findings.others.map((crash) => crash.known)];
   const cites = [
-    ...known.flatMap((each) => [each?.issue, each?.proof.kind === "signature" ? each.proof.twin : null]),
+    ...known.flatMap((each) => [each?.issue, each?.proof.kind === "signature" ? each.proof.sameKeyIssue : null]),
     ...findings.rules.map(({ issue }) => issue),
     ...shownRelated(findings).map(({ number }) => number),
   ];

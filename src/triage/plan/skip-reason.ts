@@ -5,9 +5,9 @@ import { includes } from "../apply/changes.ts";
 import { evidenceDigests } from "./plan.ts";
 
 /** Why the bot leaves an issue as it is, whatever it has found. */
-export type Restraint = "invalid-settings" | "before-installation" | "nothing-new" | "skipped" | "closed" | "locked";
+export type SkipReason = "invalid-settings" | "before-installation" | "nothing-new" | "skipped" | "closed" | "locked";
 
-export interface Situation {
+export interface SkipInput {
   issue: Issue;
   record: IssueRecord;
   /** Null when the repository's file is invalid. */
@@ -17,16 +17,16 @@ export interface Situation {
   requested: boolean;
 }
 
-export function restraintOf({ issue, record, settings, hasComment, requested }: Situation): Restraint | null {
+export function findSkipReason({ issue, record, settings, hasComment, requested }: SkipInput): SkipReason | null {
   const { bot } = record;
   if (!settings) return "invalid-settings";
-  if (bot.owesAnswer || requested) return null;
+  if (bot.replyPending || requested) return null;
   // What a reporter takes back must leave the comment too, whatever state the issue is in.
   if (hasComment && isEvidenceRemoved(record)) return null;
   if (issue.state === "closed") return "closed";
   if (issue.locked && !hasComment) return "locked";
   if (bot.asked) return null;
-  if (!bot.invited && !hasComment) return "before-installation";
+  if (!bot.sinceInstallation && !hasComment) return "before-installation";
   if (bot.quietSince !== null && !hasComment) return "nothing-new";
   const { labels, authors } = settings.skip;
   const isSkipped = issue.labels.some((name) => includes(labels, name)) || includes(authors, issue.author.login);
@@ -35,5 +35,5 @@ export function restraintOf({ issue, record, settings, hasComment, requested }: 
 
 function isEvidenceRemoved(record: IssueRecord): boolean {
   const present = evidenceDigests(record);
-  return record.bot.basis?.evidence.some((shown) => !present.includes(shown)) ?? false;
+  return record.bot.commentInputs?.evidence.some((shown) => !present.includes(shown)) ?? false;
 }

@@ -1,12 +1,12 @@
 import { productOfCrash, productOfRepository } from "../../catalog/product.ts";
-import { evidenceOf, toolOf } from "../../catalog/records/evidence.ts";
+import { collectEvidence, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
 import type { FixFinder } from "../../fixes/find-fix.ts";
-import type { Workspace } from "../context.ts";
+import type { RepositoryContext } from "../context.ts";
 
 /** `/triage fixed-in` often names a version before it is out. This notes those that now are. */
 export async function confirmReleases(
-  { catalog, tracker }: Workspace,
+  { catalog, tracker }: RepositoryContext,
   loaded: Loaded,
   fixes: FixFinder,
 ): Promise<Loaded> {
@@ -15,8 +15,8 @@ export async function confirmReleases(
   );
   if (awaited.length === 0) return loaded;
   // This repository's releases say nothing of another product's, so there the maintainer's word stands.
-  const [found] = evidenceOf(loaded.record).crashes;
-  const crashed = found && productOfCrash(found.crash, toolOf(found)?.name ?? null);
+  const [found] = collectEvidence(loaded.record).crashes;
+  const crashed = found && productOfCrash(found.crash, toolThatRan(found)?.name ?? null);
   const isUpstream = Boolean(crashed) && crashed !== productOfRepository(tracker.repository.name);
   const released = new Set<string>();
   for (const version of awaited) if (isUpstream || (await fixes.isReleased(version))) released.add(version);

@@ -1,4 +1,4 @@
-import { evidenceOf } from "../../catalog/records/evidence.ts";
+import { collectEvidence } from "../../catalog/records/evidence.ts";
 import {
   blankRecord,
   hasOldAnalysis,
@@ -17,10 +17,10 @@ import type { Comment, Issue } from "../../tracker/tracker.ts";
 import { readMarks } from "../analyze/marks.ts";
 import type { Pattern } from "../analyze/patterns.ts";
 import { readPosts } from "../analyze/posts.ts";
-import type { Workspace } from "../context.ts";
+import type { RepositoryContext } from "../context.ts";
 import { cappedUntil, spend } from "../gather/hourly-cap.ts";
 import { fetchLogs, unfollowedLog, type WantedLog } from "../gather/logs.ts";
-import { headerOf, isStale, linksWithinLimit, mergeLogs, overlay, type Reading } from "../gather/reading.ts";
+import { isStale, linksWithinLimit, mergeLogs, overlay, type Reading, toHeader } from "../gather/reading.ts";
 
 export interface RecordOptions {
   /** Whether links are fetched at all. */
@@ -35,24 +35,26 @@ export interface RecordOptions {
   /** Whether new downloads count against the hourly cap. */
   capped?: boolean;
   /** Whether the issue is known to be newer than the installation. */
-  invited?: boolean;
+  sinceInstallation?: boolean;
 }
 
 /** Gathers and analyses what a reading holds, and records it. Maintainers' verdicts and the bot's state are kept. */
 export async function recordReading(
-  workspace: Workspace,
+  context: RepositoryContext,
   loaded: Loaded,
   reading: Reading,
   options: RecordOptions,
 ): Promise<Loaded> {
-  const { catalog, host, tracker } = workspace;
+  const { catalog, host, tracker } = context;
   const { record: stored } = loaded;
   const { issue, comments } = reading;
-  const invite = (record: IssueRecord): IssueRecord =>
-    options.invited && !record.bot.invited ? { ...record, bot: { ...record.bot, invited: true } } : record;
-  if (isStale(reading, stored)) return catalog.records.update(loaded, invite);
+  const markSinceInstallation = (record: IssueRecord): IssueRecord =>
+    options.sinceInstallation && !record.bot.sinceInstallation
+      ? { ...record, bot: { ...record.bot, sinceInstallation: true } }
+      : record;
+  if (isStale(reading, stored)) return catalog.records.update(loaded, markSinceInstallation);
 
-  const afresh = stored.bot.owesFetch && reading.complete && options.follow;
+  const afresh = stored.bot.refetchPending && reading.complete && options.follow;
   const isFull = Boolean(options.refetchBefore);
   const read = readPosts(issue, comments, {
     host,
@@ -62,44 +64,48 @@ export async function recordReading(
   });
   const { posts } = read;
   const keys = linksWithinLimit(overlay(reading, stored.posts, posts), host.limits.links);
-  const { logs, spends } = await gatherLogs(workspace, wantedLogs(keys, read.links, stored), stored, afresh, options);
+  const { logs, spends } = await gatherLogs(context, wantedLogs(keys, read.links, stored), stored, afresh, options);
   const marks = await readMarks(comments, { ...options, repository: tracker.repository, stored: stored.marks });
   const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
 
   return catalog.records.update(loaded, (current) => {
-    if (isStale(reading, current)) return invite(current);
+    if (isStale(reading, current)) return markSinceInstallation(current);
     const allPosts = overlay(reading, current.posts, posts);
     const next: IssueRecord = {
       ...current,
       ...fixState(current, issue, fix, tracker.repository.id !== null),
-      issue: issue ? { ...current.issue, ...headerOf(issue) } : current.issue,
+      issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
       readAt: reading.complete ? reading.readAt : current.readAt,
       posts: allPosts,
       logs: mergeLogs(linksWithinLimit(allPosts, host.limits.links), current.logs, logs),
       marks: overlay(reading, current.marks, marks),
       bot: {
         ...current.bot,
-        owesFetch: current.bot.owesFetch && !afresh,
+        refetchPending: current.bot.refetchPending && !afresh,
         quietSince: quietSince(current, reading, posts, isFull),
-        spent: spends ? spend(current.bot.spent, workspace.now()) : current.bot.spent,
+        downloadTimes: spends ? spend(current.bot.downloadTimes, context.now()) : current.bot.downloadTimes,
       },
     };
     const [before, after] = [current.posts[0], allPosts[0]];
     const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
     const isSameText = logs.length === 0 && isSameBody && !afresh && !isFull;
-    return invite(issue && !isSameText ? { ...next, terms: termsOf(issue, next) } : next);
+    return markSinceInstallation(issue && !isSameText ? { ...next, terms: issueTerms(issue, next) } : next);
   });
 }
 
 /** Empties the record of an issue that was deleted or transferred. What is left keeps older readings out. */
-export function forgetIssue({ catalog }: Pick<Workspace, "catalog">, loaded: Loaded, readAt: string): Promise<Loaded> {
+export function forgetIssue(
+  { catalog }: Pick<RepositoryContext, "catalog">,
+  loaded: Loaded,
+  readAt: string,
+): Promise<Loaded> {
   return catalog.records.update(loaded, (current) => ({ ...blankRecord(current.number), readAt }));
 }
 
 /** Starts the bot's silence when old text is analysed again, and ends it when somebody adds evidence. */
 function quietSince(record: IssueRecord, { comments }: Reading, posts: Post[], isFull: boolean): string | null {
   const { bot, issue } = record;
-  const hasSaidNothing = bot.comment === null && bot.basis === null;
+  const hasSaidNothing = bot.comment === null && bot.commentInputs === null;
   // A log that is still to be tried again is a first answer that the bot still owes.
   const startsNow = (isFull || hasOldAnalysis(record)) && hasSaidNothing && !record.logs.some((log) => log.retryAt);
   const since = bot.quietSince ?? (startsNow && issue ? issue.updatedAt : null);
@@ -120,7 +126,7 @@ function wantedLogs(keys: string[], links: Map<string, LogLink>, stored: IssueRe
 
 /** Fetches the links that are new or due, unless the hourly cap puts them off. */
 async function gatherLogs(
-  { host, now }: Workspace,
+  { host, now }: RepositoryContext,
   wanted: WantedLog[],
   { bot }: IssueRecord,
   afresh: boolean,
@@ -134,7 +140,7 @@ async function gatherLogs(
   });
   // A download that was put off still counts when its turn comes, whichever event brings the turn.
   const counted = afresh ? [] : due.filter(({ stored }) => (stored?.retryAt ? stored.attempts === 0 : capped));
-  const until = counted.length > 0 ? cappedUntil(bot.spent, now()) : null;
+  const until = counted.length > 0 ? cappedUntil(bot.downloadTimes, now()) : null;
   const putOff = until ? counted : [];
   const fetched = await fetchLogs(
     due.filter((log) => !putOff.includes(log)),
@@ -160,9 +166,9 @@ function fixState(
   return { fix: current.fix, fixChecked: current.fixChecked && isUnchanged };
 }
 
-export function termsOf(issue: Pick<Issue, "title" | "body">, record: IssueRecord): Terms {
+export function issueTerms(issue: Pick<Issue, "title" | "body">, record: IssueRecord): Terms {
   // The body alone, so that the terms are the same whether or not the comments have been read yet.
-  const { facts, crashes } = evidenceOf({ ...record, posts: record.posts.slice(0, 1) });
+  const { facts, crashes } = collectEvidence({ ...record, posts: record.posts.slice(0, 1) });
   return searchTerms({
     title: redact(issue.title),
     body: redact(issue.body),

@@ -1,4 +1,4 @@
-import { toolOf } from "../../catalog/records/evidence.ts";
+import { toolThatRan } from "../../catalog/records/evidence.ts";
 import { code, fence, joined } from "../../text/markdown.ts";
 import type { MatchedCrash } from "../match/match.ts";
 import { TRIAGE_MARKER } from "../own-comments.ts";
@@ -6,7 +6,7 @@ import type { Findings } from "../plan/findings.ts";
 import { excerpt, otherCrashLine, provenance, stackRows, upstreamNote, whereItCrashed } from "./crash.ts";
 import { advice, knownSentence, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
-import { type Page, setup } from "./names.ts";
+import { type CommentPlace, setup } from "./names.ts";
 import { killedLines, noStackHeadline, stackRequest } from "./no-stack.ts";
 import { bullets, gapLine, leakWarning, relatedNote, shownRelated, whatWasRead } from "./notes.ts";
 
@@ -28,11 +28,11 @@ interface Lead {
 }
 
 /** The first line is the answer. Evidence follows, and detail is folded away. */
-export function renderComment(findings: Findings, page: Page, importing: boolean): string {
+export function renderComment(findings: Findings, place: CommentPlace, importing: boolean): string {
   const { main, others, rules } = findings;
   const gaps = findings.gaps.filter(({ kind }) => kind !== "minor").map(gapLine);
-  const leak = leakWarning(findings, page);
-  const lead = leadOf(findings, page, importing) ?? fallbackLead(findings, page, leak, gaps);
+  const leak = leakWarning(findings, place);
+  const lead = chooseLead(findings, place, importing) ?? fallbackLead(findings, place, leak, gaps);
   const otherGaps = lead.covers === "gap" ? gaps.slice(1) : gaps;
   const hasCrash = main !== null || others.length > 0;
   return joined("\n\n", [
@@ -41,22 +41,22 @@ export function renderComment(findings: Findings, page: Page, importing: boolean
     ...rules.slice(0, MOST_NOTES).map(({ note }) => note?.slice(0, LONGEST_NOTE).trim()),
     ...(lead.blocks ?? []),
     others.length > 0 &&
-      joined("\n", [main && "Other crashes:", bullets(others.map((crash) => otherCrashLine(crash, page)))]),
+      joined("\n", [main && "Other crashes:", bullets(others.map((crash) => otherCrashLine(crash, place)))]),
     otherGaps.length === 1 ? otherGaps[0] : bullets(otherGaps),
-    relatedNote(findings, page),
+    relatedNote(findings, place),
     importing && IMPORT_NOTE,
-    main?.print && details(main, findings, page),
+    main?.fingerprint && details(main, findings, place),
     hasCrash && footer(findings),
     TRIAGE_MARKER,
   ]);
 }
 
-function leadOf(findings: Findings, page: Page, importing: boolean): Lead | null {
-  const { main, known, distress, logs, evidence } = findings;
-  if (main?.print) return crashLead(main, findings, page, importing);
-  const context = setup(evidence.facts, distress?.sign?.provider ?? null);
+function chooseLead(findings: Findings, place: CommentPlace, importing: boolean): Lead | null {
+  const { main, known, stacklessCrash, logs, evidence } = findings;
+  if (main?.fingerprint) return crashLead(main, findings, place, importing);
+  const context = setup(evidence.facts, stacklessCrash?.sign?.provider ?? null);
   const error = leadingError(evidence.facts.errors);
-  const shown = main ? `${excerpt(main)}\n${provenance(main, page)}` : context;
+  const shown = main ? `${excerpt(main)}\n${provenance(main, place)}` : context;
   if (known) {
     const why = proofSentence(known);
     return {
@@ -65,31 +65,31 @@ function leadOf(findings: Findings, page: Page, importing: boolean): Lead | null
       blocks: [main && shown, joined(" · ", [error && errorPhrase(error), !main && context, why && `(${why})`])],
     };
   }
-  if (distress?.kind === "killed") {
+  if (stacklessCrash?.kind === "killed") {
     const [headline, next] = killedLines(findings);
     return { headline, next, blocks: [context] };
   }
-  if (distress) return { headline: noStackHeadline(findings), next: stackRequest(findings), blocks: [shown] };
+  if (stacklessCrash) return { headline: noStackHeadline(findings), next: stackRequest(findings), blocks: [shown] };
   if (logs.some(({ own }) => own) || (logs.length > 0 && findings.others.length === 0)) {
-    const [headline, next] = logLines(findings, page);
+    const [headline, next] = logLines(findings, place);
     return { headline, next };
   }
   return null;
 }
 
-function crashLead(main: MatchedCrash, { known }: Findings, page: Page, importing: boolean): Lead {
-  const blocks = [`${excerpt(main)}\n${provenance(main, page)}`];
+function crashLead(main: MatchedCrash, { known }: Findings, place: CommentPlace, importing: boolean): Lead {
+  const blocks = [`${excerpt(main)}\n${provenance(main, place)}`];
   if (known) {
-    const next = joined(" ", [advice(known, toolOf(main)?.name ?? null), upstreamNote(main)]);
+    const next = joined(" ", [advice(known, toolThatRan(main)?.name ?? null), upstreamNote(main)]);
     return { headline: knownSentence(known, "crash", "You"), next, blocks };
   }
   const searched = importing ? "No match so far." : "No earlier issue is known to be the same crash.";
-  const news = main.print?.keys.length ? searched : "Its stack does not show for certain which bug it is.";
+  const news = main.fingerprint?.keys.length ? searched : "Its stack does not show for certain which bug it is.";
   return { headline: `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`, next: upstreamNote(main), blocks };
 }
 
 /** For a report with no crash and no log of the author's. */
-function fallbackLead(findings: Findings, page: Page, leak: [string, string] | null, gaps: string[]): Lead {
+function fallbackLead(findings: Findings, place: CommentPlace, leak: [string, string] | null, gaps: string[]): Lead {
   const { evidence, others, rules } = findings;
   const error = leadingError(evidence.facts.errors);
   const context = setup(evidence.facts, error?.provider ?? null);
@@ -110,11 +110,11 @@ function fallbackLead(findings: Findings, page: Page, leak: [string, string] | n
   return {
     headline: "Nothing found: no crash, error or debug log.",
     next: context,
-    blocks: [whatWasRead(findings, page)],
+    blocks: [whatWasRead(findings, place)],
   };
 }
 
-function details(main: MatchedCrash, findings: Findings, page: Page): string {
+function details(main: MatchedCrash, findings: Findings, place: CommentPlace): string {
   const { errors } = findings.evidence.facts;
   const errorLines = errors.map((error) =>
     error.symptom ? `${errorPhrase(error)} is a symptom of the crash` : `Error: ${errorPhrase(error)}`,
@@ -122,13 +122,13 @@ function details(main: MatchedCrash, findings: Findings, page: Page): string {
   return joined("\n\n", [
     "<details><summary>Full stack, and what was read</summary>",
     fence(stackRows(main.crash.frames)),
-    joined("\n", [bullets([...new Set(errorLines)], 5), whatWasRead(findings, page)]),
+    joined("\n", [bullets([...new Set(errorLines)], 5), whatWasRead(findings, place)]),
     "</details>",
   ]);
 }
 
 function footer({ main, known }: Findings): string {
-  const signature = main?.print && `Signature ${code(main.print.signature)}`;
-  const proof = main?.print && known && proofSentence(known);
+  const signature = main?.fingerprint && `Signature ${code(main.fingerprint.signature)}`;
+  const proof = main?.fingerprint && known && proofSentence(known);
   return `<sub>${joined(" · ", [joined(", ", [signature, proof]), RERUN_HINT])}</sub>`;
 }

@@ -1,10 +1,10 @@
 import { sourceLocation } from "../../analysis/terraform/ownership.ts";
-import { type FoundCrash, toolOf } from "../../catalog/records/evidence.ts";
+import { type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import { code, count, fence, joined, link, word } from "../../text/markdown.ts";
 import type { MatchedCrash } from "../match/match.ts";
 import { knownSentence } from "./known-bug.ts";
-import { type Page, providerName, setup, shortFunction, shortPlace, sourceName, toolName } from "./names.ts";
+import { type CommentPlace, providerName, setup, shortFunction, shortPlace, sourceName, toolName } from "./names.ts";
 
 const EXCERPT_FRAMES = 4;
 const FULL_FRAMES = 50;
@@ -18,7 +18,7 @@ export function ownerName(found: FoundCrash): string | null {
   const { component, provider } = found.crash;
   if (component === "provider") return provider ? `the ${providerName(provider)}` : "a provider";
   if (component === "provisioner") return "a provisioner";
-  return component === "core" ? `${toolName(toolOf(found)?.name)} core` : null;
+  return component === "core" ? `${toolName(toolThatRan(found)?.name)} core` : null;
 }
 
 /** ``in the AWS provider, at `ec2.readBlockDevices` `` */
@@ -59,21 +59,21 @@ function frameRows(frames: (Frame | null)[]): string[] {
 }
 
 /** `Terraform 1.1.2 · aws 3.68.0 · windows_amd64 · from crash.log, line 14,328 · source at v3.68.0` */
-export function provenance(found: MatchedCrash, page: Page): string {
-  const { crash, source, context, product } = found;
-  const tool = toolOf(found);
-  const listed = context.providers.find(({ name }) => name === crash.provider);
+export function provenance(found: MatchedCrash, place: CommentPlace): string {
+  const { crash, source, personFacts, product } = found;
+  const tool = toolThatRan(found);
+  const listed = personFacts.providers.find(({ name }) => name === crash.provider);
   const version = product === `provider/${crash.provider}` ? crash.version : (listed?.version ?? null);
   const providers = crash.provider ? [{ name: crash.provider, version }] : [];
   return joined(" · ", [
-    setup({ tool, providers, platform: source.facts.platform ?? context.platform }, null),
-    `from ${sourceName(source, page)}${source.file ? `, line ${crash.line.toLocaleString("en-US")}` : ""}`,
-    sourceLink(found, page),
+    setup({ tool, providers, platform: source.facts.platform ?? personFacts.platform }, null),
+    `from ${sourceName(source, place)}${source.file ? `, line ${crash.line.toLocaleString("en-US")}` : ""}`,
+    sourceLink(found, place),
   ]);
 }
 
-function sourceLink(found: MatchedCrash, { repository, webUrl }: Page): string | null {
-  const location = sourceLocation(found.crash, toolOf(found)?.name ?? null);
+function sourceLink(found: MatchedCrash, { repository, webUrl }: CommentPlace): string | null {
+  const location = sourceLocation(found.crash, toolThatRan(found)?.name ?? null);
   const owner = location?.repository.split("/")[0]?.toLowerCase() ?? "";
   const isOwn = owner === repository.owner.toLowerCase();
   if (!location || !(isOwn || TRUSTED_OWNERS.includes(owner))) return null;
@@ -88,13 +88,13 @@ export function upstreamNote(found: MatchedCrash): string | null {
 }
 
 /** One attributed line, for a crash that is not the one that the headline is about. */
-export function otherCrashLine(found: MatchedCrash, page: Page): string {
-  const { crash, source, known, print } = found;
+export function otherCrashLine(found: MatchedCrash, place: CommentPlace): string {
+  const { crash, source, known, fingerprint } = found;
   const verdict = known ? knownSentence(known, "crash", source.own ? "You" : "They") : null;
   return joined(" ", [
-    `In ${sourceName(source, page)}:`,
+    `In ${sourceName(source, place)}:`,
     `${joined(" ", [code(panicLine(crash), 120), whereItCrashed(found)])}.`,
-    verdict ?? (print ? "It matches no issue on record." : "It has no stack trace."),
+    verdict ?? (fingerprint ? "It matches no issue on record." : "It has no stack trace."),
     found.upstream && `It belongs to ${code(found.upstream)}.`,
   ]);
 }

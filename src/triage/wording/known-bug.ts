@@ -1,6 +1,6 @@
 import { providerOf } from "../../catalog/product.ts";
 import type { ToolName } from "../../model/facts.ts";
-import { joined, listOf } from "../../text/markdown.ts";
+import { joined, joinWithAnd } from "../../text/markdown.ts";
 import type { Known } from "../match/known-bug.ts";
 import { productName, toolCommand, versionName } from "./names.ts";
 
@@ -27,7 +27,7 @@ export function knownSentence(known: Known, noun: "crash" | "bug", reader: "You"
     case "regression":
       return `${subject}, fixed in ${fixedIn}. ${running}, so this may be a regression.`;
     case "unreleased": {
-      const pulls = listOf(known.pullRequests.slice(0, MOST_PULL_REQUESTS).map((number) => `#${number}`));
+      const pulls = joinWithAnd(known.pullRequests.slice(0, MOST_PULL_REQUESTS).map((number) => `#${number}`));
       const fix = pulls ? `A fix is merged (${pulls}) but` : "Its fix is";
       return `${subject}. ${fix} not released yet${fixedIn ? `; it is due in ${fixedIn}` : ", as far as the changelog and releases show"}.`;
     }
@@ -59,5 +59,7 @@ export function proofSentence({ issue, proof }: Known): string | null {
   if (proof.kind === "rule") return "matched by a rule in this repository's settings";
   if (issue === null) return null;
   if (proof.kind === "maintainer") return `tied to #${issue} by a maintainer`;
-  return proof.twin === issue ? `equal to that of #${issue}` : `equal to that of #${proof.twin}, a report of #${issue}`;
+  return proof.sameKeyIssue === issue
+    ? `equal to that of #${issue}`
+    : `equal to that of #${proof.sameKeyIssue}, a report of #${issue}`;
 }

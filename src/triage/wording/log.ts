@@ -1,10 +1,10 @@
 import { mergeFacts } from "../../analysis/merge.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { LoggedError } from "../../model/facts.ts";
-import { code, count, joined, listOf } from "../../text/markdown.ts";
+import { code, count, joined, joinWithAnd } from "../../text/markdown.ts";
 import type { Findings } from "../plan/findings.ts";
-import { type Page, setup, sourceName } from "./names.ts";
-import { sizeOf } from "./notes.ts";
+import { type CommentPlace, setup, sourceName } from "./names.ts";
+import { lineTotal } from "./notes.ts";
 
 const MOST_LOGS_NAMED = 3;
 
@@ -23,7 +23,10 @@ export function leadingError(errors: LoggedError[]): LoggedError | undefined {
 }
 
 /** Two lines on what the logs show, so that nobody has to open them. They keep to one person's evidence. */
-export function logLines({ logs, evidence, gaps, others }: Findings, page: Page): [headline: string, detail: string] {
+export function logLines(
+  { logs, evidence, gaps, others }: Findings,
+  place: CommentPlace,
+): [headline: string, detail: string] {
   const person = logs[0];
   const isTheirs = ({ own, post }: Source): boolean =>
     own === person?.own && (own || post.author === person.post.author);
@@ -32,12 +35,12 @@ export function logLines({ logs, evidence, gaps, others }: Findings, page: Page)
   const { errors } = mergeFacts(theirs.map((source) => source.facts));
   const error = leadingError(errors);
 
-  const named = theirs.slice(0, MOST_LOGS_NAMED).map((source) => sourceName(source, page));
+  const named = theirs.slice(0, MOST_LOGS_NAMED).map((source) => sourceName(source, place));
   const hidden = theirs.length - named.length;
   const detail = joined(" · ", [
     setup(facts, error?.provider ?? null),
     facts.command && code(facts.command, 40),
-    `${sizeOf(theirs) ?? "pasted"} in ${listOf(hidden > 0 ? [...named, count(hidden, "more file")] : named)}`,
+    `${lineTotal(theirs) ?? "pasted"} in ${joinWithAnd(hidden > 0 ? [...named, count(hidden, "more file")] : named)}`,
   ]);
 
   const mayHideCrash = gaps.some(({ kind }) => kind !== "minor") || others.some(({ source }) => isTheirs(source));

@@ -6,7 +6,7 @@ import { code, joined, link, word } from "../../text/markdown.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
 /** Where the comment will stand. */
-export interface Page {
+export interface CommentPlace {
   repository: RepositoryName;
   issue: number;
   webUrl: string;
@@ -71,19 +71,19 @@ export function setup(facts: Pick<Facts, "tool" | "providers" | "platform">, for
   ]);
 }
 
-function issueUrl({ webUrl, repository }: Page, issue: number): string {
+function issueUrl({ webUrl, repository }: CommentPlace, issue: number): string {
   return `${webUrl}/${repository.owner}/${repository.name}/issues/${issue}`;
 }
 
 /** A link that leaves no trace on the other issue, for a match that may be wrong. */
-export function quietLink(page: Page, issue: number): string {
-  return link(`#${issue}`, issueUrl(page, issue).replace("https://github.com/", "https://redirect.github.com/"));
+export function quietLink(place: CommentPlace, issue: number): string {
+  return link(`#${issue}`, issueUrl(place, issue).replace("https://github.com/", "https://redirect.github.com/"));
 }
 
 /** A file as a link, or the post that a text was pasted in. Authors are named as code, which notifies nobody. */
-export function sourceName({ file, post, own }: Source, page: Page): string {
+export function sourceName({ file, post, own }: Source, place: CommentPlace): string {
   const by = own ? "" : ` by ${code(post.author, 60)}`;
   if (file) return `${link(code(file.name, 80), file.log.url)}${by}`;
   if (post.comment === null) return "the issue's text";
-  return `${link("a comment", `${issueUrl(page, page.issue)}#issuecomment-${post.comment}`)}${by}`;
+  return `${link("a comment", `${issueUrl(place, place.issue)}#issuecomment-${post.comment}`)}${by}`;
 }

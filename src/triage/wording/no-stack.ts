@@ -5,8 +5,8 @@ import { awaitsLog, type Findings } from "../plan/findings.ts";
 import { ownerName } from "./crash.ts";
 import { providerName, toolCommand, toolName } from "./names.ts";
 
-function pluginName({ distress }: Findings): string {
-  return distress?.sign?.provider ? `The ${providerName(distress.sign.provider)}` : "A plugin";
+function pluginName({ stacklessCrash }: Findings): string {
+  return stacklessCrash?.sign?.provider ? `The ${providerName(stacklessCrash.sign.provider)}` : "A plugin";
 }
 
 export function killedLines(findings: Findings): [headline: string, hint: string] {
@@ -17,12 +17,12 @@ export function killedLines(findings: Findings): [headline: string, hint: string
 }
 
 export function noStackHeadline(findings: Findings): string {
-  const { main, distress, gaps } = findings;
+  const { main, stacklessCrash, gaps } = findings;
   const lack = gaps.some(({ kind }) => kind !== "minor")
     ? "what was read has no stack trace"
     : "the report has no stack trace";
   if (main) return `${joined(" in ", ["A crash", ownerName(main)])}, but ${lack}.`;
-  if (distress?.sign?.kind === "plugin-died") return `${pluginName(findings)} stopped responding, but ${lack}.`;
+  if (stacklessCrash?.sign?.kind === "plugin-died") return `${pluginName(findings)} stopped responding, but ${lack}.`;
   return `${toolName(findings.evidence.facts.tool?.name)} reported a crash, but ${lack}.`;
 }
 
@@ -30,7 +30,8 @@ export function noStackHeadline(findings: Findings): string {
 export function stackRequest(findings: Findings): string | null {
   if (awaitsLog(findings)) return null;
   const { facts } = findings.evidence;
-  const isPlugin = findings.distress?.sign?.kind === "plugin-died" || findings.main?.crash.component === "provider";
+  const isPlugin =
+    findings.stacklessCrash?.sign?.kind === "plugin-died" || findings.main?.crash.component === "provider";
   const lacksVersion = facts.tool !== null && facts.tool.version === null;
   return joined(" ", [
     `Please ${whatToSend(facts, isPlugin)}${lacksVersion ? `, with the output of \`${toolCommand(facts.tool?.name)} version\`` : ""}.`,

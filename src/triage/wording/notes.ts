@@ -1,8 +1,8 @@
 import type { Related } from "../../catalog/bugs/related.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
-import { code, count, joined, listOf, sentence } from "../../text/markdown.ts";
+import { code, count, joined, joinWithAnd, sentence } from "../../text/markdown.ts";
 import type { Findings, Gap } from "../plan/findings.ts";
-import { type Page, quietLink, sourceName } from "./names.ts";
+import { type CommentPlace, quietLink, sourceName } from "./names.ts";
 
 const MOST_RELATED_SHOWN = 3;
 const MOST_LISTED = 10;
@@ -25,22 +25,22 @@ export function shownRelated({ related, known }: Findings): Related[] {
   return known?.issue ? [] : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
 }
 
-export function relatedNote(findings: Findings, page: Page): string | null {
+export function relatedNote(findings: Findings, place: CommentPlace): string | null {
   const items = shownRelated(findings).map(
-    ({ number, title, reason }) => `${quietLink(page, number)} ${code(title, 100)} (${REASONS[reason]})`,
+    ({ number, title, reason }) => `${quietLink(place, number)} ${code(title, 100)} (${REASONS[reason]})`,
   );
   return items.length > 0 ? `Possibly related:\n${bullets(items)}` : null;
 }
 
 /** Names the file, but neither the value nor its line: the comment is public. */
-export function leakWarning({ leaks }: Findings, page: Page): [headline: string, advice: string] | null {
+export function leakWarning({ leaks }: Findings, place: CommentPlace): [headline: string, advice: string] | null {
   if (leaks.length === 0) return null;
   // Not as a link, which would hand the secret to every reader.
-  const places = leaks.map((source) => (source.file ? code(source.file.name, 80) : sourceName(source, page)));
+  const places = leaks.map((source) => (source.file ? code(source.file.name, 80) : sourceName(source, place)));
   const named = [...new Set(places)];
   const shown = named.length > MOST_LISTED ? [...named.slice(0, MOST_LISTED), "other files"] : named;
   return [
-    `A credential seems to be exposed in ${listOf(shown)}.`,
+    `A credential seems to be exposed in ${joinWithAnd(shown)}.`,
     "Rotate it now. Removing it is not enough, because edit history and copies keep it.",
   ];
 }
@@ -52,7 +52,7 @@ export function gapLine({ source, reason, willRetry, kind }: Gap): string {
 }
 
 /** The lines of linked files. Pasted text is not counted, or every edit of the prose around it would change the comment. */
-export function sizeOf(sources: Source[]): string | null {
+export function lineTotal(sources: Source[]): string | null {
   if (!sources.every(({ file }) => file)) return null;
   return count(
     sources.reduce((sum, { facts }) => sum + facts.lineCount, 0),
@@ -60,10 +60,10 @@ export function sizeOf(sources: Source[]): string | null {
   );
 }
 
-export function whatWasRead({ evidence, gaps }: Findings, page: Page): string {
+export function whatWasRead({ evidence, gaps }: Findings, place: CommentPlace): string {
   const read = evidence.sources
     .filter(({ file, post, facts }) => file || post.comment === null || facts.crashes.length > 0 || facts.debugLog)
-    .map((source) => joined(": ", [`Read ${sourceName(source, page)}`, sizeOf([source])]));
+    .map((source) => joined(": ", [`Read ${sourceName(source, place)}`, lineTotal([source])]));
   const logs = new Set(evidence.sources.map(({ file }) => file?.log));
   const unlisted = [...logs].reduce((sum, log) => sum + (log?.moreFiles ?? 0), 0);
   return joined("\n", [
