@@ -1,60 +1,80 @@
-// Checks that each folder of src/ imports only from those that docs/architecture.md allows it.
+// Checks the boundaries that docs/architecture.md describes.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
-const CORE = [
-  "logs",
-  "store",
-  "tracker",
-  "config",
-  "queue",
-  "sources",
-  "analysis",
-  "signatures",
-  "verdicts",
-  "catalog",
-];
+const BASE = ["model", "text"];
+const READING = [...BASE, "logs", "languages", "projects", "signatures", "analysis"];
+const CORE = [...READING, "store", "tracker", "config", "queue", "sources", "fixes", "catalog"];
 const FEATURES = [...CORE, "triage"];
-const ANYTHING = null;
+const APP = [...FEATURES, "commands", "history", "report", "jobs", "contract"];
 
 const MAY_IMPORT = {
-  logs: [],
+  model: [],
+  text: [],
   store: [],
-  tracker: [],
-  config: [],
+  config: BASE,
+  logs: BASE,
+  tracker: [...BASE, "logs"],
   queue: ["store"],
-  sources: ["logs"],
-  analysis: ["logs"],
-  signatures: ["analysis"],
-  verdicts: ["tracker"],
-  catalog: ["signatures", "analysis", "verdicts", "store"],
+  sources: [...BASE, "logs"],
+  languages: [...BASE, "logs"],
+  projects: [...BASE, "logs", "languages"],
+  signatures: [...BASE, "languages", "projects"],
+  analysis: READING,
+  fixes: [...BASE, "tracker"],
+  catalog: [...READING, "fixes", "store"],
   triage: CORE,
   commands: FEATURES,
   history: FEATURES,
   report: FEATURES,
+  contract: FEATURES,
   jobs: [...FEATURES, "commands", "history", "report"],
-  "app.ts": ["queue", "commands"],
-  "bot.ts": ANYTHING,
-  "index.ts": ANYTHING,
-  cli: ANYTHING,
-  lambda: ANYTHING,
+  hosts: APP,
+  "index.ts": [...APP, "hosts"],
+  cli: [...APP, "hosts"],
 };
 
 // import type { Store } from "../store/store.ts";   await import("./s3.ts")
 const RELATIVE_IMPORT = /(?:from |import ?\(?)"(?<path>\.[^"]*)"/g;
+const NAMES_TERRAFORM = /terraform|tofu/i;
+const MOST_FILES_NAMING_TERRAFORM = 10;
 
-const unitOf = (file) => relative("src", file).split(sep)[0];
+const partsOf = (file) => relative("src", file).split(sep);
 
-const files = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
-const faults = files.flatMap((name) => {
-  const file = join("src", name);
-  const allowed = MAY_IMPORT[unitOf(file)];
-  if (allowed === undefined) return [`${file}: add ${unitOf(file)} to scripts/check-imports.mjs`];
-  return [...readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT)]
-    .map(({ groups }) => unitOf(join(dirname(file), groups.path)))
-    .filter((target) => allowed !== ANYTHING && target !== unitOf(file) && !allowed.includes(target))
-    .map((target) => `${file}: ${unitOf(file)} may not import ${target}`);
-});
+/** `languages/go` for a file in that folder, and null for one that is in no language or project. */
+function pluginOf(file) {
+  const [unit, name, inside] = partsOf(file);
+  return inside && (unit === "languages" || unit === "projects") ? `${unit}/${name}` : null;
+}
 
-console.log(faults.join("\n") || `The imports of ${files.length} files go the allowed way.`);
+/** A language or a project is reached through its list. A project may also use the `index.ts` of a language. */
+function mayEnter(file, target) {
+  const plugin = pluginOf(target);
+  if (plugin === null || plugin === pluginOf(file)) return true;
+  const [unit] = partsOf(target);
+  const isOpenTo = file === join("src", unit, "index.ts") || (unit === "languages" && partsOf(file)[0] === "projects");
+  return isOpenTo && target === join("src", plugin, "index.ts");
+}
+
+function importFaults(file, text) {
+  const [unit] = partsOf(file);
+  if (!MAY_IMPORT[unit]) return [`${file}: add ${unit} to scripts/check-imports.mjs`];
+  return [...text.matchAll(RELATIVE_IMPORT)].flatMap(({ groups }) => {
+    const target = join(dirname(file), groups.path);
+    const [targetUnit] = partsOf(target);
+    if (targetUnit !== unit && !MAY_IMPORT[unit].includes(targetUnit)) return `${file} may not import ${targetUnit}`;
+    return mayEnter(file, target) ? [] : `${file} may not reach into ${pluginOf(target)}`;
+  });
+}
+
+const sources = readdirSync("src", { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => [join("src", name), readFileSync(join("src", name), "utf8")]);
+const faults = sources.flatMap(([file, text]) => importFaults(file, text));
+const naming = sources.filter(([file, text]) => pluginOf(file) !== "projects/terraform" && NAMES_TERRAFORM.test(text));
+if (naming.length > MOST_FILES_NAMING_TERRAFORM) {
+  faults.push(`Too many files outside its folder name Terraform: ${naming.map(([file]) => file).join(", ")}`);
+}
+
+console.log(faults.join("\n") || `The imports of ${sources.length} files go the allowed way.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,9 +1,7 @@
 import { CAPS, firstDistinct } from "../model/caps.ts";
-import type { Crash, Facts, Sign } from "../model/facts.ts";
+import { type Crash, distinctSigns, emptyFacts, errorIdentity, type Facts } from "../model/facts.ts";
+import { PROJECTS, projects } from "../projects/index.ts";
 import { distinctCrashes } from "./distinct-crashes.ts";
-import { VersionFindings } from "./terraform/claims.ts";
-import { errorIdentity } from "./terraform/errors.ts";
-import { isBuiltIntoCore } from "./terraform/ownership.ts";
 
 /** Joins what one author's texts show. Better evidence wins, and of equals a text with a stack, then the first. */
 export function mergeFacts(all: readonly Facts[]): Facts {
@@ -11,10 +9,8 @@ export function mergeFacts(all: readonly Facts[]): Facts {
   const ranked = all.toSorted((a, b) => hasStack(b) - hasStack(a) || Number(b.debugLog) - Number(a.debugLog));
   const first = (key: "goVersion" | "platform" | "command"): string | null =>
     ranked.find((facts) => facts[key])?.[key] ?? null;
-  const claims = new VersionFindings();
-  for (const facts of ranked) claims.restate(facts);
-  return {
-    ...claims.conclude(),
+  const merged: Facts = {
+    ...emptyFacts(),
     goVersion: first("goVersion"),
     platform: first("platform"),
     command: first("command"),
@@ -34,22 +30,10 @@ export function mergeFacts(all: readonly Facts[]): Facts {
     debugLog: all.some((facts) => facts.debugLog),
     lineCount: all.reduce((sum, facts) => sum + facts.lineCount, 0),
   };
+  return Object.assign(merged, ...PROJECTS.map((project) => project.mergeVersions?.(ranked)).toReversed());
 }
 
-export function distinctSigns(signs: readonly Sign[]): Sign[] {
-  return firstDistinct(signs, ({ kind, provider }) => `${kind} ${provider}`, CAPS.signs);
-}
-
-/** Fills in what a crash's own lines did not show, its provider and version, from the facts around it. */
+/** Fills in what a crash's own lines did not show, such as its version, from the facts around it. */
 export function withContext(crash: Crash, facts: Facts): Crash {
-  const provider = crash.provider ?? (crash.component === "provider" ? providerThatDied(facts) : null);
-  const isCores = crash.component === "core" || isBuiltIntoCore(crash);
-  const version = isCores ? facts.tool?.version : facts.providers.find(({ name }) => name === provider)?.version;
-  return { ...crash, provider, version: crash.version ?? version ?? null };
-}
-
-function providerThatDied({ signs, errors, providers }: Facts): string | null {
-  const blamed = [...signs, ...errors.filter((error) => error.symptom)].flatMap(({ provider }) => provider ?? []);
-  const [only = null, ...others] = new Set(blamed.length > 0 ? blamed : providers.map(({ name }) => name));
-  return others.length === 0 ? only : null;
+  return projects.completeCrash(crash, facts) ?? crash;
 }

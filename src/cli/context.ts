@@ -15,8 +15,7 @@ export interface StoreOption {
 
 export function repositoryArgument(text: string): RepositoryName {
   const repository = parseRepositoryName(text);
-  if (!repository)
-    throw new UsageError(`"${text}" is not a repository: write OWNER/NAME, such as hashicorp/terraform.`);
+  if (!repository) throw new UsageError(`"${text}" is not a repository: write OWNER/NAME, such as golang/go.`);
   return repository;
 }
 

@@ -1,9 +1,10 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import { replaceHtmlComments } from "../text/html-comments.ts";
 
 // /triage same-as #12
 const COMMAND_LINE = /^ {0,3}\/triage(?=\s|$)/i;
-// `code`, or <!-- a comment -->, either of which may run over several lines
-const INLINE_HIDDEN = /(?<ticks>`+)[\s\S]*?(?:\k<ticks>|$)|<!--[\s\S]*?(?:-->|$)/g;
+// `code`, which may run over several lines
+const CODE_SPAN = /(?<ticks>`+)[\s\S]*?(?:\k<ticks>|$)/g;
 // <blockquote>, </code>
 const QUOTING_TAG = /<(?<closing>\/?)(?:blockquote|code|pre)\b/gi;
 const NOT_NEWLINE = /[^\n]/g;
@@ -29,14 +30,18 @@ function* proseLines(tokens: Token[]): Iterable<{ number: number; line: string }
     if (type.startsWith("blockquote_")) depth += nesting;
     if (type === "html_block") depth = depthAfter(content, depth);
     if (type !== "inline" || !map) continue;
-    const visible = content.replace(INLINE_HIDDEN, (hidden) =>
-      hidden.replace(NOT_NEWLINE, hidden.startsWith("`") ? "_" : " "),
-    );
-    for (const [offset, line] of visible.split("\n").entries()) {
+    for (const [offset, line] of visibleText(content).split("\n").entries()) {
       if (depth <= 0) yield { number: map[0] + offset, line };
       depth = depthAfter(line, depth);
     }
   }
+}
+
+/** Blanks out code and comments, and keeps each line in its place. An unclosed comment hides the rest. */
+function visibleText(paragraph: string): string {
+  const withoutCode = paragraph.replace(CODE_SPAN, (span) => span.replace(NOT_NEWLINE, "_"));
+  const { text, unclosedAt } = replaceHtmlComments(withoutCode, (comment) => comment.replace(NOT_NEWLINE, " "));
+  return text.slice(0, unclosedAt ?? undefined);
 }
 
 function depthAfter(html: string, depth: number): number {

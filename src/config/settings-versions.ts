@@ -8,7 +8,7 @@ const EXCLUSION = /^!=\s*(?<version>\S+)$/;
 /** Each `!=` doubles the range, so their number is bounded. */
 const MAX_ALTERNATIVES = 64;
 
-/** Turns a range in npm's or Terraform's spelling into one that `semver` takes. Returns null if it is neither. */
+/** Turns a range in npm's spelling, or with `~>` and commas, into one that `semver` takes. Returns null if it is neither. */
 export function normalizeRange(text: string): string | null {
   const alternatives: string[] = [];
   for (const alternative of text.split("||")) {

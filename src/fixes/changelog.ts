@@ -27,7 +27,7 @@ const DATE = /\d{4}-\d\d-\d\d|[a-z]{3,9} \d{1,2}, \d{4}/i;
 const SUBHEADING = /^(?:#{1,6} |\*{0,2}[A-Z][A-Za-z ]{2,40}:?\*{0,2}:?\s{0,4}$)/;
 // KNOWN ISSUES:
 const KNOWN_ISSUES = /known (?:issue|bug|problem)/i;
-// * Reverted the change from #123 ([#130](https://github.com/hashicorp/terraform/pull/130))
+// * Reverted the change from #123 ([#130](https://github.com/octo/widget/pull/130))
 const UNDOING = new RegExp(
   String.raw`\b(?:revert(?:s|ed)?(?: the change from)?|introduced (?:in|by)|caused by|regression (?:in|from)) (?:\((?=http))?${REFERENCE}`,
   "gi",
@@ -57,7 +57,7 @@ export function citationsIn(lines: string[], repository: RepositoryName): Set<nu
     if (isKnownIssues) continue;
     for (const match of line.replace(LINK_TEXT, "").replace(UNDOING, "").matchAll(CITATION)) {
       const cited = parseReference(match);
-      // The owner is not compared: old entries keep the one from before a move, such as terraform-providers.
+      // The owner is not compared: old entries keep the one from before a move.
       const name = cited.repository?.name ?? repository.name;
       if (name.toLowerCase() === repository.name.toLowerCase()) numbers.add(cited.number);
     }

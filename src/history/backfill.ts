@@ -1,6 +1,5 @@
 import pMap from "p-map";
 import { z } from "zod";
-import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../analysis/version.ts";
 import { issueNumbers } from "../catalog/bugs/bugs.ts";
 import { KEYS, toIndexEntry } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
@@ -10,6 +9,7 @@ import type { Loaded } from "../catalog/records/records.ts";
 import type { StoredDocument } from "../catalog/records/stored-json.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../model/analysis-version.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";

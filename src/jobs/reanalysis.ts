@@ -1,10 +1,11 @@
 // After an upgrade, the app analyses the text of past issues again by itself. That is an import like any other: it runs
 // in short steps, leaves a share of the rate limit to live triage, and starts no comment.
-import { ANALYSIS_VERSION } from "../analysis/version.ts";
+
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Database } from "../catalog/database.ts";
 import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../history/backfill.ts";
+import { ANALYSIS_VERSION } from "../model/analysis-version.ts";
 import type { JobOf } from "../queue/job.ts";
 import { type FollowUp, type Handled, jobAfter } from "./follow-up.ts";
 import type { Services } from "./services.ts";

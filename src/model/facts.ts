@@ -1,5 +1,8 @@
 // Every string here has had secrets and home directories removed, and every list is capped, so facts are safe to store.
 
+import { CAPS, firstDistinct } from "./caps.ts";
+
+export type LanguageName = "go";
 export type ToolName = "terraform" | "opentofu";
 export type Component = "core" | "provider" | "provisioner";
 
@@ -11,20 +14,21 @@ export interface Frame {
 }
 
 export interface Crash {
-  /** The panic's first line. Empty when the text shows a stack alone. */
+  language: LanguageName;
+  /** The first line of what the runtime said went wrong. Empty when the text shows a stack alone. */
   message: string;
   component: Component | null;
   /** The provider that crashed. */
   provider: string | null;
   /** The version of the component that crashed, from the run that crashed. */
   version: string | null;
-  /** The first frame below the original panic that is outside Go's standard library. */
+  /** The first frame of `frames` that is outside the language's runtime and standard library. */
   site: Frame | null;
   /** The frame that a maintainer would open first. */
   culprit: Frame | null;
-  /** The failing goroutine below the original panic, innermost first. */
+  /** The failing thread from where it failed, innermost first, without the handlers that ran afterwards. */
   frames: Frame[];
-  /** The Terraform function, such as `setproduct`, whose call panicked. Its Go code is often a nameless closure. */
+  /** The configuration language's function, such as `setproduct`, whose call crashed. Its code is often nameless. */
   calledFunction?: string;
   /** Where the crash starts in its file, counting from 1. */
   line: number;
@@ -80,8 +84,22 @@ export interface Facts {
   errors: LoggedError[];
   signs: Sign[];
   secrets: Secret[];
-  /** Whether the text holds a real stretch of `TF_LOG` output, and not just a line or two of it. */
+  /** Whether the text holds a real stretch of a debug log, and not just a line or two of it. */
   debugLog: boolean;
   lineCount: number;
   trust?: Trust;
+}
+
+export function emptyFacts(): Facts {
+  const lists = { providers: [], resourceTypes: [], crashes: [], errors: [], signs: [], secrets: [] };
+  return { tool: null, goVersion: null, platform: null, command: null, ...lists, debugLog: false, lineCount: 0 };
+}
+
+/** Errors that differ only in which resource of a type they hit are told once. */
+export function errorIdentity({ summary, resourceType, attribute }: LoggedError): string {
+  return [summary, resourceType, attribute].join("\n");
+}
+
+export function distinctSigns(signs: readonly Sign[]): Sign[] {
+  return firstDistinct(signs, ({ kind, provider }) => `${kind} ${provider}`, CAPS.signs);
 }

@@ -1,13 +1,14 @@
 import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
-import type { Product } from "../catalog/product.ts";
 import type { FoundCrash } from "../catalog/records/evidence.ts";
 import type { IssueHeader } from "../catalog/records/record.ts";
 import type { FixVersion } from "../fixes/fix.ts";
 import { compareVersions } from "../fixes/versions.ts";
+import { languageOf } from "../languages/index.ts";
+import type { Product } from "../model/product.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import type { Known } from "../triage/match/known-bug.ts";
 import { ownerName, stackRows } from "../triage/wording/crash.ts";
-import { productName, shortFunction } from "../triage/wording/names.ts";
+import { productName } from "../triage/wording/names.ts";
 import type { OverviewBug, OverviewIssue } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
 
@@ -102,14 +103,14 @@ function show(found: FoundCrash): ShownCrash | null {
   if (!fingerprint) return null;
   const owner = ownerName(found);
   const culpritPath = crash.culprit?.function ?? fingerprint.culprit.function;
-  const stack = stackRows(crash.frames);
+  const stack = stackRows(crash);
   const row = crash.frames.findIndex((frame) => frame.function === culpritPath && frame.line === crash.culprit?.line);
   // The last row of a stack that was cut only counts the rest.
   const frameRows = stack.length < crash.frames.length ? stack.length - 1 : stack.length;
   return {
     signature: fingerprint.signature,
     message: crash.message,
-    culprit: shortFunction(culpritPath),
+    culprit: languageOf(crash).shortName(culpritPath),
     culpritPath,
     calledFunction: crash.calledFunction ?? null,
     owner: owner && withoutCodeMarks(owner),

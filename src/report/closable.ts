@@ -1,9 +1,9 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import type { Evidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
+import { productVersion } from "../model/product.ts";
 import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { productVersion } from "../triage/match/known-bug.ts";
 import { knownSentence } from "../triage/wording/known-bug.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
@@ -67,7 +67,7 @@ function kindOf(issueBug: BugInIssue, evidence: Evidence, repository: Repository
   return running ? "fixed" : "fixed-unless-newer";
 }
 
-/** A fix in Terraform says nothing of OpenTofu, nor a provider's version of core's. */
+/** A fix in one product says nothing of another's version. */
 function isComparable({ failed, known }: Occurrence): boolean {
   if (failed.version !== null) return known.running !== null;
   return failed.product === null || failed.product === known.product;

@@ -29,7 +29,7 @@ export interface OverviewBug {
   culprit: string;
   /** The same with its import path. */
   culpritPath: string;
-  /** The Terraform function, such as `pow`, whose call panicked. It says more than a nameless culprit. */
+  /** The configuration language's function, such as `pow`, whose call crashed. It says more than a nameless culprit. */
   calledFunction: string | null;
   /** What crashed, such as `the AWS provider`. */
   owner: string | null;
@@ -42,7 +42,7 @@ export interface OverviewBug {
   issues: OverviewIssue[];
   /** Every version that is known to crash, oldest first. */
   versions: string[];
-  /** The same by product, since Terraform and OpenTofu can share a bug. */
+  /** The same by product, since a fork and its original can share a bug. */
   affected: { product: string | null; versions: string[] }[];
   /** "regression" when any of its issues is one. */
   status: BugStatus;

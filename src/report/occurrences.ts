@@ -1,11 +1,12 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { reportId } from "../catalog/bugs/connected-reports.ts";
-import { type Product, productOfCrash, productOfRepository } from "../catalog/product.ts";
 import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
+import { type Product, productVersion } from "../model/product.ts";
+import { projects } from "../projects/index.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { type BugMatch, compareWithFix, type Known, productVersion } from "../triage/match/known-bug.ts";
+import { type BugMatch, compareWithFix, type Known } from "../triage/match/known-bug.ts";
 
 /** One person's run into a bug, measured against the bug's fix. */
 export interface Occurrence extends Pick<BugMatch, "failed"> {
@@ -40,7 +41,7 @@ export function bugsInIssue(
       failed,
       known: bugStatusFor(bug, failed, repository),
     });
-    const product = bug.fixedProduct ?? productOfRepository(repository.name);
+    const product = bug.fixedProduct ?? projects.repositoryProduct(repository.name);
     const first = toOccurrence(
       found ? failedProduct(found) : { product, version: productVersion(product, evidence.facts) },
     );
@@ -61,5 +62,8 @@ export function contradictsFix({ status, fixedIn }: Known): boolean {
 }
 
 function failedProduct(found: FoundCrash): { product: Product | null; version: string | null } {
-  return { product: productOfCrash(found.crash, toolThatRan(found)?.name ?? null), version: found.crash.version };
+  return {
+    product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null),
+    version: found.crash.version,
+  };
 }

@@ -1,11 +1,9 @@
-import { baseName, isStandardLibrary, moduleOfFile } from "../analysis/go/symbols.ts";
-import { type Blame, blame } from "../analysis/terraform/culprit.ts";
-import { PLUMBING } from "../analysis/terraform/frames.ts";
-import { isBuiltIntoCore } from "../analysis/terraform/ownership.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Crash, Frame, ToolName } from "../model/facts.ts";
+import { projects } from "../projects/index.ts";
 import { digest } from "../text/digest.ts";
-import { messageKind } from "./message-kind.ts";
-import { isNameless, nameAcrossSplit, providerOwningFrame, stableName } from "./names.ts";
+import { baseName } from "../text/paths.ts";
+import { type Blame, blame } from "./culprit.ts";
 
 /** Raise this whenever a crash would get other keys, so that indexes are rebuilt. */
 export const SIGNATURE_VERSION = 1;
@@ -20,7 +18,7 @@ export interface Fingerprint {
   stack: string[];
   /** The normalised culprit function, and its line. */
   culprit: { function: string; line: number | null };
-  /** The exact build that crashed, such as `aws@3.68.0`, within which line numbers are comparable. */
+  /** The exact build that crashed, such as `provider/aws@3.68.0`, within which line numbers are comparable. */
   build: string | null;
 }
 
@@ -28,23 +26,27 @@ const STACK_DEPTH = 30;
 /** A message of this many words is particular enough to name a bug within one file. */
 const TELLING_WORDS = 5;
 
-/** Fingerprints a crash, or returns null if it shows no frame outside Go's standard library. */
+/** Fingerprints a crash, or returns null if it shows no frame outside the language's runtime. */
 export function fingerprintCrash(crash: Crash, tool: ToolName | null): Fingerprint | null {
-  const blamed = blame(crash.message, crash.frames);
+  const blamed = blame(crash);
   if (!blamed) return null;
-  const kind = messageKind(crash.message);
-  const frames = crash.frames.filter((frame) => !isStandardLibrary(frame.function));
-  const stack = comparableStack(frames, blamed.site, crash.calledFunction);
-  const isOverflow = kind === "stack overflow";
-  const places = isOverflow ? cycleIn(frames.map(stableName)) : crashPlaces(crash, blamed, kind);
+  const language = languageOf(crash);
+  const { kind: usualKind, fault } = language.messageKind(crash.message);
+  const kind = projects.messageKind(crash.message) ?? usualKind;
+  const frames = crash.frames.filter((frame) => !language.isRuntime(frame));
+  const stack = comparableStack(crash, frames, blamed.site);
+  const isOverflow = fault === "recursion";
+  const places = isOverflow
+    ? cycleIn(frames.map((frame) => stableName(crash, frame)))
+    : crashPlaces(crash, blamed, kind);
   // Exporting a function changes only the case of its name.
-  const keys = places.map((place) => digest(`${kind}\n${place.toLowerCase()}`));
+  const keys = fault === "environment" ? [] : places.map((place) => digest(`${kind}\n${place.toLowerCase()}`));
   return {
     signature: (keys[0] ?? digest([kind, ...stack].join("\n"))).slice(0, 8),
     keys,
     stack,
     // Where in its cycle a stack overflows is chance.
-    culprit: { function: stableName(blamed.culprit), line: isOverflow ? null : blamed.culprit.line },
+    culprit: { function: stableName(crash, blamed.culprit), line: isOverflow ? null : blamed.culprit.line },
     build: exactBuild(crash, blamed.culprit, tool),
   };
 }
@@ -60,18 +62,22 @@ export function conflicts(a: Fingerprint, b: Fingerprint): boolean {
   return a.culprit.line !== null && b.culprit.line !== null && a.culprit.line !== b.culprit.line;
 }
 
+/** A function's name, less all that changes between builds, releases and forks of the same code. */
+function stableName(crash: Crash, frame: Frame): string {
+  return projects.stableName(frame) ?? languageOf(crash).stableName(frame);
+}
+
 /** The ways to say where a crash is, each of which is proof by itself. The most lasting comes first. */
 function crashPlaces(crash: Crash, { site, culprit, path, isComplete }: Blame, kind: string): string[] {
-  // Memory runs out wherever the next allocation happens to be.
-  if (kind === "no memory" || !isComplete) return [];
+  if (!isComplete) return [];
   const { calledFunction } = crash;
   // With nothing but helpers above the plumbing, all of them together stand in for the culprit.
   const above = culprit === site ? path.slice(1) : [site, ...path.slice(1, -1).slice(-1)];
-  const route = above.map(stableName).join(" ");
-  const file = culprit.file && baseName(culprit.file);
-  const name = stableName(culprit);
+  const route = above.map((frame) => stableName(crash, frame)).join(" ");
+  const name = stableName(crash, culprit);
 
-  if (isNameless(culprit)) {
+  if (languageOf(crash).isNameless(culprit)) {
+    const file = culprit.file && baseName(culprit.file);
     const byFunction = calledFunction ? `function ${calledFunction}` : route && file && `${name} ${file}`;
     const byLine = file && `${name} ${file}:${culprit.line}`;
     return [byFunction, byLine].flatMap((place) => (place ? [`${route} < ${place}`] : []));
@@ -79,20 +85,17 @@ function crashPlaces(crash: Crash, { site, culprit, path, isComplete }: Blame, k
   // A fault in the plumbing that calls functions shows only which function was called.
   if (path.length === 0 && calledFunction) return [`${name} function ${calledFunction}`];
 
-  // Every provider's `main` package has the same name, and many were copied from the same tutorial.
-  const program = culprit.function.startsWith("main.") ? (crash.provider ?? "") : "";
-  const places = [`${program} ${name}`, nameAcrossSplit(culprit)];
-  // This one survives a renaming of the function, as when a provider moves to the plugin framework.
-  const isTelling = culprit === site && kind.split(" ").length >= TELLING_WORDS;
-  if (isTelling && file && providerOwningFrame(culprit)) places.push(`${name.split(".", 1)[0]} ${file}`);
-  return places.flatMap((place) => (place ? [`${route} < ${place}`] : []));
+  const hasTellingMessage = culprit === site && kind.split(" ").length >= TELLING_WORDS;
+  const names = projects.culpritNames(crash, culprit, { stableName: name, hasTellingMessage }) ?? [];
+  return names.map((place) => `${route} < ${place}`);
 }
 
-function comparableStack(frames: readonly Frame[], site: Frame, calledFunction: string | undefined): string[] {
-  // Every stack of a provider ends in the same plumbing, which would make any two short ones look alike.
-  const telling = frames.filter((frame) => frame === site || !PLUMBING.test(frame.function));
+function comparableStack(crash: Crash, frames: readonly Frame[], site: Frame): string[] {
+  const { calledFunction } = crash;
+  // Every stack of a program ends in the same plumbing, which would make any two short ones look alike.
+  const telling = frames.filter((frame) => frame === site || !projects.plumbing.test(frame.function));
   const names = telling.map((frame) =>
-    calledFunction && isNameless(frame) ? `funcs.${calledFunction}` : stableName(frame),
+    calledFunction && languageOf(crash).isNameless(frame) ? `funcs.${calledFunction}` : stableName(crash, frame),
   );
   // A set folds recursion, whose depth depends on the input.
   return [...new Set(names)].slice(0, STACK_DEPTH);
@@ -104,9 +107,8 @@ function cycleIn(names: readonly string[]): string[] {
 }
 
 function exactBuild(crash: Crash, culprit: Frame, tool: ToolName | null): string | null {
-  const module = moduleOfFile(culprit.file);
-  if (module) return `${module.module}@${module.version}`;
-  const product = crash.component === "provider" && !isBuiltIntoCore(crash) ? crash.provider : crash.component && tool;
+  const product = projects.crashProduct(crash, tool);
   // Every commit between two releases calls itself the same "-dev" version.
-  return product && crash.version && !crash.version.endsWith("-dev") ? `${product}@${crash.version}` : null;
+  const release = product && crash.version && !crash.version.endsWith("-dev") ? `${product}@${crash.version}` : null;
+  return languageOf(crash).packageVersion(culprit) ?? release;
 }

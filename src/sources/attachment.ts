@@ -1,7 +1,7 @@
 import { mayBeLog } from "./file-names.ts";
 import { type Address, decodeSegment, type ParsedLink } from "./link.ts";
 
-// Sample: user-attachments/files/10000001/crash.log   hashicorp/terraform/files/455217/crash.txt
+// Sample: user-attachments/files/10000001/crash.log   octo/widget/files/455217/crash.txt
 const ATTACHMENT_PATH = /^(?:user-attachments|[^/]+\/[^/]+)\/files\/(?<id>\d+)\/(?<file>[^/]+)$/;
 
 /** Reads a link to a file that was dropped into an issue, in the present form or the one with a repository. */

@@ -1,7 +1,7 @@
 // Sample: main.tf   resource_instance.go:514   screenshot.png
 const NEVER_A_LOG =
   /\.(?:go|mod|sum|tf|tofu|tfvars|tfstate|hcl|tftpl|tpl|tmpl|proto|[cm]?[jt]sx?|py|rb|rs|java|cs|c|h|cc|cpp|php|sh|ps1|sql|ya?ml|toml|css|html?|markdown|mdx|rst|patch|diff|png|jpe?g|gif|svg|webp|bmp|ico|mp4|mov|webm|pdf|docx?|xlsx?|pptx?|exe)(?::\d+){0,2}$/i;
-// Sample: crash.log   terraform.log.1   logs.tar.gz
+// Sample: crash.log   debug.log.1   logs.tar.gz
 const LOG_EXTENSION = /\.(?:log(?:\.\d+)?|txt|out|err|trace|jsonl|ndjson|gz|tgz|tar|zip)$/i;
 // Sample: crash-output   debug.json
 const LOG_WORD = /(?<![a-z])(?:logs?|crash|panic|trace|stack(?:trace)?|debug|output|stderr|stdout)(?![a-z])/i;

@@ -1,3 +1,4 @@
+import { findHtmlComments, type HtmlComment } from "../text/html-comments.ts";
 import { parseAttachmentLink } from "./attachment.ts";
 import { parseExtraHostLink } from "./extra-host.ts";
 import { parseGistLink } from "./gist-link.ts";
@@ -72,13 +73,10 @@ function trimPunctuation(url: string): string {
 
 /** Tells whether offsets, asked in rising order, are in an HTML comment. One that never closes is taken for text. */
 function commentTracker(text: string): (offset: number) => boolean {
-  let open = 0;
-  let close = 0;
+  const comments = findHtmlComments(text);
+  let comment: HtmlComment | undefined = { start: 0, end: 0 };
   return (offset) => {
-    while (close !== -1 && close <= offset) {
-      open = text.indexOf("<!--", close);
-      close = open === -1 ? -1 : text.indexOf("-->", open + 2);
-    }
-    return close !== -1 && open < offset;
+    while (comment && comment.end !== null && comment.end <= offset) comment = comments.next().value;
+    return comment !== undefined && comment.end !== null && comment.start < offset;
   };
 }

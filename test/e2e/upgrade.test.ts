@@ -1,8 +1,8 @@
 // A store that an earlier release wrote, whose analysis found nothing in texts that do hold a crash.
 import { describe, expect, test } from "@jest/globals";
-import { ANALYSIS_VERSION } from "../../src/analysis/version.ts";
 import { readHost } from "../../src/config/host.ts";
 import { Backfill } from "../../src/history/backfill.ts";
+import { ANALYSIS_VERSION } from "../../src/model/analysis-version.ts";
 import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { createWorld, HOSTS } from "../support/world.ts";

@@ -1,7 +1,7 @@
 import type { Fix, FixVersion } from "../../fixes/fix.ts";
 import { consistent, mergeFixes } from "../../fixes/status.ts";
+import type { Product } from "../../model/product.ts";
 import type { Fingerprint } from "../../signatures/fingerprint.ts";
-import type { Product } from "../product.ts";
 import type { IndexView } from "../search/view.ts";
 import {
   findConnectedReports,

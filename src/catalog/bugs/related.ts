@@ -1,5 +1,5 @@
 import type { LoggedError } from "../../model/facts.ts";
-import { errorKey } from "../../signatures/error-key.ts";
+import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import { SIMILAR_STACK, stackSimilarity } from "../../signatures/similarity.ts";
 import { STRONG_TEXT_MATCH } from "../search/ranking.ts";
@@ -126,7 +126,7 @@ function byError(
   byText: Candidate[],
   isEligible: (issue: number) => boolean,
 ): Candidate[] {
-  const keys = errors.flatMap((error) => errorKey(error) ?? []);
+  const keys = errors.flatMap((error) => projects.errorKey(error) ?? []);
   const issues = new Set(keys.flatMap((key) => view.withKey(KEYS.error(key))).filter(isEligible));
   const alike = byText.map(({ number }) => number).filter((number) => issues.has(number));
   return [...new Set([...alike, ...issues])]

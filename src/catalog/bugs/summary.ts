@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
-import { errorKey } from "../../signatures/error-key.ts";
+import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { projects } from "../../projects/index.ts";
 import { type Fingerprint, fingerprintCrash, SIGNATURE_VERSION } from "../../signatures/fingerprint.ts";
 import { digest } from "../../text/digest.ts";
-import { type Product, productOfCrash } from "../product.ts";
 import { collectEvidence, type Evidence, toolThatRan } from "../records/evidence.ts";
 import {
   hasOldAnalysis,
@@ -58,7 +57,7 @@ export const summarySchema = z.object({
       /** When a crash that the issue is not about came up in it. */
       postedAt: z.string().nullable(),
       version: z.string().nullable(),
-      product: z.custom<Product>((value) => typeof value === "string").nullable(),
+      product: z.string().nullable(),
     }),
   ),
   links: z.array(linkSchema),
@@ -124,7 +123,7 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
     ignored: isIgnored(record),
     crashes: evidence.crashes.flatMap((found) => {
       const { crash, fingerprint, isSubject: subject, source } = found;
-      const product = productOfCrash(crash, toolThatRan(found)?.name ?? null);
+      const product = projects.crashProduct(crash, toolThatRan(found)?.name ?? null);
       const postedAt = subject ? null : source.post.createdAt;
       return fingerprint ? { fingerprint, subject, postedAt, version: crash.version, product } : [];
     }),
@@ -191,7 +190,7 @@ function matchingKeys(summary: Summary, evidence: Evidence): string[] {
       KEYS.crash,
       ...fingerprint.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame),
     ]),
-    ...evidence.facts.errors.flatMap((error) => errorKey(error) ?? []).map(KEYS.error),
+    ...evidence.facts.errors.flatMap((error) => projects.errorKey(error) ?? []).map(KEYS.error),
     ...summary.links.map((link) => KEYS.linksTo(link.issue)),
   ];
 }

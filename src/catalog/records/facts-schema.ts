@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Component, Crash, Facts, Frame, LoggedError, Sign, ToolName } from "../../model/facts.ts";
+import type { Component, Crash, Facts, Frame, LanguageName, LoggedError, Sign, ToolName } from "../../model/facts.ts";
 import { storedObject } from "./stored-object.ts";
 
 const text = z.string().nullable();
@@ -16,6 +16,7 @@ const frameSchema = storedObject({
 }) satisfies z.ZodType<Frame>;
 
 export const crashSchema = storedObject({
+  language: anyName<LanguageName>().default("go"),
   message: z.string(),
   component: anyName<Component>().nullable(),
   provider: text,

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../analysis/version.ts";
 import { fixSchema } from "../../fixes/fix.ts";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { ToolName } from "../../model/facts.ts";
 import { termsSchema } from "../search/terms.ts";
 import { anyName, crashSchema, factsSchema } from "./facts-schema.ts";

@@ -1,6 +1,10 @@
+import { LANGUAGES } from "../../languages/index.ts";
+import { projects } from "../../projects/index.ts";
+import { replaceHtmlComments } from "../../text/html-comments.ts";
+
 /** Lines that come from an issue template or from routine logging, and so say nothing about this issue. */
 const BOILERPLATE_LINES = {
-  // ### Terraform Version
+  // ### Version
   heading: /^#{1,6}\s/,
   // **Describe the bug**
   boldHeading: /^\*\*[^*]+\*\*:?$/,
@@ -16,38 +20,32 @@ const BOILERPLATE_LINES = {
   foldMarkup: /^<\/?(?:details|summary)>/,
   // 2020-01-02T03:04:05.678Z [DEBUG] provider: starting plugin
   routineLog: /\[(?:TRACE|DEBUG|INFO)\]|"@level":"(?:trace|debug|info)"/,
-  // aws_instance.web: Still creating... [10s elapsed]
-  progress: /: (?:Still \w+|Refreshing state|Reading|Creating|Modifying|Destroying)\.\.\./,
-  // Your version of Terraform is out of date! The latest version
-  upgradeNotice: /^Your version of \w+ is out of date|You can update by downloading from/,
-  // goroutine 1 [running]:
-  goroutineHeader: /^goroutine \d+ /,
-  // google.golang.org/grpc.(*Server).handleStream(0xc0001d6000, {0x1a2b3c0, 0xc000582000})
-  goFrame: /^(?:created by \S+(?: in goroutine \d+)?$|[\w./%*()[\]-]+\((?:\{*0x[\da-f]|\.\.\.\)))/,
-  // /opt/go/src/runtime/panic.go:884 +0x213
-  goFrameLocation: /^\S+\.(?:go|s):\d+(?: \+0x|$)/,
 };
 
 /** Blocks that are left out whole. With no end in sight, only the opening line is. */
 const BOILERPLATE_BLOCKS = [
   // ### Community Note
   { start: /^#{1,6} Community Note/i, end: /^#{1,6}\s/, longest: 16 },
-  // !!!!!!!!!!!!!!!!!!!!!!!!!!! TERRAFORM CRASH !!!!!!!!!!!!!!!!!!!!!!!!!!!!
+  // !!!!!!!!!!!!!!!!!!!!!!!!!!! PACKER CRASH !!!!!!!!!!!!!!!!!!!!!!!!!!!!
   { start: /^!{5,40} \w+ CRASH !/, end: /^!{5,40} \w+ CRASH !/, longest: 30 },
 ];
 
 // > │ Error: Unsupported argument
 const MARGIN = /^[\s>│]+/;
 
-const LINE_PATTERNS = Object.values(BOILERPLATE_LINES);
+const LINE_PATTERNS = [
+  ...Object.values(BOILERPLATE_LINES),
+  projects.boilerplate,
+  ...LANGUAGES.map(({ stackLine }) => stackLine),
+];
 
 /** Patterns look only this far into a line, which bounds their cost. */
 const JUDGED_CHARACTERS = 400;
 
 /** The lines of an issue's body that its author wrote or chose. */
 export function ownLines(body: string): string[] {
-  const lines = withoutHtmlComments(body)
-    .split("\n")
+  const lines = replaceHtmlComments(body)
+    .text.split("\n")
     .map((line) => line.replace(MARGIN, "").trimEnd());
   const kept: string[] = [];
   for (let at = 0; at < lines.length; at++) {
@@ -58,17 +56,4 @@ export function ownLines(body: string): string[] {
     else if (line !== "" && !LINE_PATTERNS.some((pattern) => pattern.test(opening))) kept.push(line);
   }
   return kept;
-}
-
-/** An unclosed comment is kept: reporters often delete the end of one and write below it. */
-function withoutHtmlComments(text: string): string {
-  let kept = "";
-  let from = 0;
-  for (;;) {
-    const start = text.indexOf("<!--", from);
-    const end = start < 0 ? -1 : text.indexOf("-->", start);
-    if (end < 0) return kept + text.slice(from);
-    kept += text.slice(from, start);
-    from = end + "-->".length;
-  }
 }

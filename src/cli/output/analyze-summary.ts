@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
-import { baseName } from "../../analysis/go/symbols.ts";
 import type { Frame, LoggedError, Sign } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
+import { baseName } from "../../text/paths.ts";
 import type { Analysis } from "../analyze-input.ts";
 
 /** What the database knows of an input. */
@@ -14,7 +15,6 @@ export interface LookUpResult {
 type Row = [label: string, value: string | null | false];
 
 const LABEL_WIDTH = 13;
-const TOOL_NAMES = { terraform: "Terraform", opentofu: "OpenTofu" } as const;
 const SIGN_WORDS = {
   banner: "the crash banner was printed, but the text has no stack",
   "plugin-died": "a plugin died, but the text has no stack",
@@ -51,7 +51,7 @@ export function summarize(analysis: Analysis & Partial<LookUpResult>, color: boo
 }
 
 function describeRun({ tool, command, platform, goVersion }: Analysis): string {
-  const name = tool?.name ? words(TOOL_NAMES[tool.name], tool.version) : null;
+  const name = tool?.name ? words(projects.productName(tool.name), tool.version) : null;
   return [name, command, platform, goVersion && `Go ${goVersion}`].filter(Boolean).join(" · ");
 }
 

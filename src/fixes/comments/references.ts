@@ -10,9 +10,9 @@ export interface Reference {
 }
 
 const NAME = String.raw`[\w.-]{1,100}`;
-// https://github.com/hashicorp/terraform/issues/16689
+// https://github.com/octo/widget/issues/16689
 const AS_URL = String.raw`https?://[\w.:-]{1,100}/(?<urlOwner>${NAME})/(?<urlName>${NAME})/(?<kind>issues|pull)/`;
-// hashicorp/terraform#16689, #16689 or GH-16689
+// octo/widget#16689, #16689 or GH-16689
 const AS_SHORTHAND = String.raw`(?<![\w&/.-])(?:(?<owner>${NAME})/(?<name>${NAME})#|#|gh-)`;
 
 /** The source of a pattern for one reference, for use with the `i` flag. `parseReference` reads its groups. */

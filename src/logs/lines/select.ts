@@ -1,16 +1,4 @@
-import type { NeedleFinder } from "../needles.ts";
-
-/** Says which raw lines deserve a close look. */
-export interface Triggers {
-  /** A global pattern for the head of a text, where prose and form fields can be. */
-  head: RegExp;
-  /** For the rest, which can be hundreds of megabytes. */
-  body: NeedleFinder;
-  /** A sticky pattern. Where it matches at a needle, the match is all that the line can tell, and repeats are skipped. */
-  mention: RegExp;
-  /** Whether a line makes sense only with those before it, which are then handed over first. */
-  needsLinesBefore(line: string): boolean;
-}
+import type { CompiledTriggers } from "./triggers.ts";
 
 export interface LineConsumer {
   /** Whether the next line is wanted, whatever it holds. */
@@ -28,7 +16,7 @@ const MOST_REMEMBERED = 5000;
 export class LineSelector {
   /** How many lines have gone by. */
   count = 0;
-  readonly #triggers: Triggers;
+  readonly #triggers: CompiledTriggers;
   readonly #headLines: number;
   readonly #consumer: LineConsumer;
   readonly #seen = new Map<string, string>();
@@ -37,7 +25,7 @@ export class LineSelector {
   /** The lines just before the current one that were skipped. */
   #skipped = "";
 
-  constructor(triggers: Triggers, headLines: number, consumer: LineConsumer) {
+  constructor(triggers: CompiledTriggers, headLines: number, consumer: LineConsumer) {
     this.#headLines = headLines;
     this.#triggers = triggers;
     this.#consumer = consumer;

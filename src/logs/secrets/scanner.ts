@@ -12,7 +12,7 @@ const SHORTEST_VALUE = 6;
 
 // Sample: postgres
 const PLAIN_WORD = /^(?:[A-Za-z]{1,15}|\d{1,8})$/;
-// Sample: the `-` of terraform-provider-postgres
+// Sample: the `-` of go-postgres-driver
 const PART_OF_NAME = /[\w/-]/;
 
 /** Notes the secrets in a log as it streams past, so that they can be named by kind and kept out of what is quoted. */

@@ -30,7 +30,7 @@ export function statusLabel({ status, fixedIn, issues }: OverviewBug): string {
   }
 }
 
-/** `Terraform v1.5.7 – v1.9.2, OpenTofu v1.9.1` */
+/** `AWS provider v3.68.0 – v3.70.0`, for each product */
 export function versionRanges({ affected }: OverviewBug): string {
   const ranges = affected.map(({ product, versions }) => {
     const range = versions.length > 1 ? `v${versions[0]} – v${versions.at(-1)}` : `v${versions[0]}`;

@@ -1,8 +1,8 @@
 import { analyzeText } from "../../analysis/analyze.ts";
-import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import type { Post } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import { SecretScanner } from "../../logs/secrets/scanner.ts";
+import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Facts } from "../../model/facts.ts";
 import { findLinks, type LogLink } from "../../sources/links.ts";
 import { digest } from "../../text/digest.ts";

@@ -1,11 +1,11 @@
 import pMap from "p-map";
 import { analyzeFile } from "../../analysis/analyze.ts";
-import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import type { LinkedLog } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
 import { isUnread, type Unread } from "../../logs/file.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
+import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { LogLink } from "../../sources/links.ts";
 import { openLink } from "../../sources/open.ts";
 import { toTime } from "../../tracker/time.ts";

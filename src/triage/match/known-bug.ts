@@ -1,9 +1,9 @@
 import type { Bug } from "../../catalog/bugs/bugs.ts";
-import { isNeighbouringProject, type Product, productOfRepository, providerOf } from "../../catalog/product.ts";
 import type { BugStatus, Fix } from "../../fixes/fix.ts";
 import { fixStatus } from "../../fixes/status.ts";
 import { compareVersions, normalizeVersion, parseVersion } from "../../fixes/versions.ts";
-import type { Facts } from "../../model/facts.ts";
+import type { Product } from "../../model/product.ts";
+import { projects } from "../../projects/index.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
 /** Why two reports are one bug. Nothing else is proof. */
@@ -36,9 +36,17 @@ export interface BugMatch {
   failed: { product: Product | null; version: string | null };
 }
 
-export function compareWithFix({ issue, proof, bug, failed }: BugMatch, repository: RepositoryName): Known {
+/** `versionsOf` says whose the fix's versions are, where that is not what the repository releases. */
+export function compareWithFix(
+  { issue, proof, bug, failed }: BugMatch,
+  repository: RepositoryName,
+  versionsOf: Product | null = null,
+): Known {
   const fixed = bug?.fixedProduct ?? null;
-  const released = productOfRepository(repository.name) ?? (bug && seemsToRelease(repository, bug) ? fixed : null);
+  const released =
+    versionsOf ??
+    projects.repositoryProduct(repository.name) ??
+    (bug && seemsToRelease(repository, bug) ? fixed : null);
   // Where the crash is not in what this repository releases, a version named here could be either's.
   const product = fixed === null || fixed === released ? released : null;
   const running = product !== null && product === failed.product ? failed.version : null;
@@ -60,19 +68,13 @@ export function compareWithFix({ issue, proof, bug, failed }: BugMatch, reposito
 }
 
 /**
- * Whether a repository whose name does not say, such as a fork or a tracker of its own, releases what crashed. The SDK
- * and Terragrunt get the same crashes, and their fix versions must not be held against a provider's or Terraform's.
+ * Whether a repository whose name does not say, such as a fork or a tracker of its own, releases what crashed. An SDK
+ * or a wrapper gets the same crashes, and its fix versions must not be held against the version that crashed.
  */
 function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNullable<BugMatch["bug"]>): boolean {
-  if (isNeighbouringProject(name)) return false;
+  if (projects.isNeighbour(name)) return false;
   const crashed = normalizeVersion(crashedVersion ?? "");
   if (!crashed) return true;
   const isNext = (version: string): boolean => parseVersion(version).major <= parseVersion(crashed).major + 1;
   return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
-}
-
-export function productVersion(product: Product | null, facts: Facts): string | null {
-  const provider = providerOf(product);
-  if (provider) return facts.providers.find(({ name }) => name === provider)?.version ?? null;
-  return product !== null && facts.tool?.name === product ? facts.tool.version : null;
 }

@@ -1,6 +1,6 @@
-import { ANALYSIS_VERSION } from "../../analysis/version.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { blankRecord, type IssueRecord } from "../../catalog/records/record.ts";
+import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Facts } from "../../model/facts.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import { issueTerms } from "../record/record.ts";

@@ -1,14 +1,14 @@
-import { homeRepository } from "../../analysis/terraform/ownership.ts";
 import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
-import { type Product, productOfCrash, productOfRepository } from "../../catalog/product.ts";
 import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Rule } from "../../config/settings.ts";
+import { type Product, productVersion, providerProduct } from "../../model/product.ts";
+import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { type BugMatch, compareWithFix, type Known, type Proof, productVersion } from "./known-bug.ts";
+import { type BugMatch, compareWithFix, type Known, type Proof } from "./known-bug.ts";
 import { matchingRules } from "./rules.ts";
 
 export interface MatchedCrash extends FoundCrash {
@@ -106,21 +106,15 @@ function regressionsAmong(newerRepeats: FoundCrash[], crashes: MatchedCrash[], i
 
 function matchCrash(found: FoundCrash, { record, bugs, repository }: MatchInput): MatchedCrash {
   const tool = toolThatRan(found)?.name ?? null;
-  const product = productOfCrash(found.crash, tool);
+  const product = projects.crashProduct(found.crash, tool);
   const bug = found.fingerprint && bugs.ofCrash(record.number, found.fingerprint);
   const bugMatch = bug && toBugMatch(bug, record.number, found.fingerprint, { product, version: found.crash.version });
-  const home = homeRepository(found.crash, tool);
   return {
     ...found,
     product,
     known: bugMatch && compareWithFix(bugMatch, repository),
-    upstream: home && !isHome(repository, home) ? home : null,
+    upstream: projects.upstreamRepository(found.crash, tool, repository.name),
   };
-}
-
-/** By name alone, so that a fork is at home too. Google's beta provider is generated from the other, and shares its tracker. */
-function isHome({ name }: RepositoryName, home: string): boolean {
-  return [name, `${name}-beta`].some((own) => home.toLowerCase().endsWith(`/${own.toLowerCase()}`));
 }
 
 function toBugMatch(
@@ -146,7 +140,7 @@ function judgedFingerprint({ record, bugs }: MatchInput): Fingerprint | null {
 }
 
 function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { record, repository }: MatchInput): Known | null {
-  const product = bug?.fixedProduct ?? productOfRepository(repository.name);
+  const product = bug?.fixedProduct ?? projects.repositoryProduct(repository.name);
   const bugMatch = bug && toBugMatch(bug, record.number, null, { product, version: productVersion(product, facts) });
   return bugMatch && compareWithFix(bugMatch, repository);
 }
@@ -157,8 +151,8 @@ function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, reposit
   const recorded = rule.issue ? bugs.ofIssue(rule.issue) : null;
   if (recorded?.canonical === record.number) return null;
   const product: Product | null = rule.provider
-    ? `provider/${rule.provider}`
-    : (productOfRepository(repository.name) ?? facts.tool?.name ?? null);
+    ? providerProduct(rule.provider)
+    : (projects.repositoryProduct(repository.name) ?? facts.tool?.name ?? null);
   const bugMatch = {
     issue: recorded?.canonical ?? rule.issue ?? null,
     proof: { kind: "rule" },
@@ -172,9 +166,9 @@ function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, reposit
   }
   const fix = { versions: [{ version: rule.fixedIn, source: "verdict" as const, released: true }], pullRequests: [] };
   // A rule's fix version is its provider's, whichever repository the rule is in.
-  const owner = rule.provider ? { ...repository, name: `terraform-provider-${rule.provider}` } : repository;
   return compareWithFix(
     { ...bugMatch, bug: { isOpen: false, isAside: false, fix, fixedProduct: product, crashedVersion: null } },
-    owner,
+    repository,
+    rule.provider ? product : null,
   );
 }

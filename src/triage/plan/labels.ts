@@ -1,11 +1,9 @@
 import parseVersion from "semver/functions/parse.js";
-import { isWellKnownProvider, serviceOf } from "../../analysis/terraform/ownership.ts";
-import { isKnownProviderMajor, isKnownToolLine } from "../../analysis/terraform/release-lines.ts";
-import { isNeighbouringProject, type Product, productOfRepository, providerOf } from "../../catalog/product.ts";
 import { toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Settings } from "../../config/settings.ts";
+import { type Product, productVersion, providerOfProduct, providerProduct } from "../../model/product.ts";
+import { projects } from "../../projects/index.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { productVersion } from "../match/known-bug.ts";
 import { awaitsLog, type Findings, isFault } from "./findings.ts";
 
 export interface WantedLabel {
@@ -30,18 +28,20 @@ export function labelsFor(
 ): WantedLabel[] {
   const { main, stacklessCrash, known, rules } = findings;
   if (!isFault(findings)) return [];
-  const home = productOfRepository(repository.name);
+  const home = projects.repositoryProduct(repository.name);
   const provider = blamedProvider(findings);
-  const service = main && serviceOf(main.crash);
-  const upstream = main?.upstream ? (providerOf(main.product) ?? main.product) : null;
+  const service = main && projects.crashService(main.crash);
+  const upstream = main?.upstream ? main.product : null;
+  const isWellKnown = (product: Product): boolean => projects.isWellKnown(product) ?? false;
   const isMissingStack = stacklessCrash?.kind === "no-stack";
   const labels = [
     (main || isMissingStack) && fill(templates.crash, {}, true),
-    provider && provider !== providerOf(home) && fill(templates.provider, { provider }, isWellKnownProvider(provider)),
-    !isNeighbouringProject(repository.name) && versionLabel(findings, templates.version, home),
+    provider &&
+      provider !== providerOfProduct(home) &&
+      fill(templates.provider, { provider }, isWellKnown(providerProduct(provider))),
+    !projects.isNeighbour(repository.name) && versionLabel(findings, templates.version, home),
     service && fill(templates.service, { service }, false),
-    upstream &&
-      fill(templates.upstream, { component: upstream }, upstream === main?.product || isWellKnownProvider(upstream)),
+    upstream && fill(templates.upstream, { component: providerOfProduct(upstream) ?? upstream }, isWellKnown(upstream)),
     (known?.issue || known?.proof.kind === "rule") && fill(templates.knownBug, {}, true),
     known?.status === "regression" && fill(templates.regression, {}, true),
     isMissingStack && !known && !awaitsLog(findings) && fill(templates.needsLogs, {}, true),
@@ -64,15 +64,12 @@ function versionLabel({ main, evidence }: Findings, setting: string | false, hom
   const version = parseVersion(crashed ?? productVersion(product, { ...evidence.facts, tool }));
   if (!version || !product || !setting) return null;
   const { major, minor, patch } = version;
-  const usual = providerOf(product) ? "v{major}.x" : "v{major}.{minor}";
-  const template = setting === "auto" ? usual : setting;
+  const template = setting === "auto" ? projects.versionTemplate(product) : setting;
+  if (!template) return null;
   const values = { major: `${major}`, minor: `${minor}`, patch: `${patch}` };
   if (template.includes("{patch}")) return fill(template, values, { release: `${major}.${minor}.${patch}` });
   const hasMinor = template.includes("{minor}");
-  const isKnown =
-    product === "terraform" || product === "opentofu"
-      ? isKnownToolLine(product, major, minor)
-      : !hasMinor && isKnownProviderMajor(providerOf(product) ?? "", major);
+  const isKnown = projects.hasReleaseLine(product, version, hasMinor);
   return fill(template, values, isKnown || { release: hasMinor ? `${major}.${minor}` : `${major}` });
 }
 

@@ -7,7 +7,7 @@ import { excerpt, otherCrashLine, provenance, stackRows, upstreamNote, whereItCr
 import { advice, knownSentence, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
 import { type CommentPlace, setup } from "./names.ts";
-import { killedLines, noStackHeadline, stackRequest } from "./no-stack.ts";
+import { noStackLines } from "./no-stack.ts";
 import { bullets, gapLine, leakWarning, relatedNote, shownRelated, whatWasRead } from "./notes.ts";
 
 export const RERUN_HINT = "maintainers can re-run this with `/triage`";
@@ -65,11 +65,7 @@ function chooseLead(findings: Findings, place: CommentPlace, importing: boolean)
       blocks: [main && shown, joined(" · ", [error && errorPhrase(error), !main && context, why && `(${why})`])],
     };
   }
-  if (stacklessCrash?.kind === "killed") {
-    const [headline, next] = killedLines(findings);
-    return { headline, next, blocks: [context] };
-  }
-  if (stacklessCrash) return { headline: noStackHeadline(findings), next: stackRequest(findings), blocks: [shown] };
+  if (stacklessCrash) return { ...noStackLines(findings), blocks: [shown] };
   if (logs.some(({ own }) => own) || (logs.length > 0 && findings.others.length === 0)) {
     const [headline, next] = logLines(findings, place);
     return { headline, next };
@@ -121,7 +117,7 @@ function details(main: MatchedCrash, findings: Findings, place: CommentPlace): s
   );
   return joined("\n\n", [
     "<details><summary>Full stack, and what was read</summary>",
-    fence(stackRows(main.crash.frames)),
+    fence(stackRows(main.crash)),
     joined("\n", [bullets([...new Set(errorLines)], 5), whatWasRead(findings, place)]),
     "</details>",
   ]);

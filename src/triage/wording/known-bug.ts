@@ -1,8 +1,8 @@
-import { providerOf } from "../../catalog/product.ts";
 import type { ToolName } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
 import { joined, joinWithAnd } from "../../text/markdown.ts";
 import type { Known } from "../match/known-bug.ts";
-import { productName, toolCommand, versionName } from "./names.ts";
+import { productName, versionName } from "./names.ts";
 
 const MOST_PULL_REQUESTS = 3;
 
@@ -46,12 +46,10 @@ function subjectOf({ issue, isAside, proof }: Known, noun: "crash" | "bug"): str
   return isAside ? `Same ${noun} as one in a comment on #${issue}` : `Same ${noun} as #${issue}`;
 }
 
-/** What the reporter can do. `init -upgrade` is only for a provider with releases of its own. */
+/** What the reporter can do. */
 export function advice({ upgradeTo, product }: Known, tool: ToolName | null): string | null {
   if (!upgradeTo || !product) return null;
-  const target = `${versionName(upgradeTo)} or later`;
-  if (!providerOf(product)) return `Upgrade to ${productName(product)} ${target}.`;
-  return `Allow ${target} and run \`${toolCommand(tool)} init -upgrade\`.`;
+  return projects.upgradeAdvice(product, `${versionName(upgradeTo)} or later`, tool);
 }
 
 /** Why the bot is sure. */

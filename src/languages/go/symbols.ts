@@ -1,0 +1,35 @@
+/** A module path with no dot looks like the standard library, so only a list can tell them apart. */
+const STANDARD_PACKAGES = new Set(
+  `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
+  hash html image index internal io iter log maps math mime net os panic path plugin reflect regexp runtime slices sort
+  strconv strings structs sync syscall testing text time unicode unique unsafe vendor weak`.split(/\s+/),
+);
+
+// Sample: the `github.com/hashicorp/packer/vendor/` of …/vendor/github.com/vmware/govmomi/object.VirtualMachine.Device
+const VENDOR_PREFIX = /^.*\/(?:vendor|Godeps\/_workspace\/src)\//;
+// Sample: the `crypto` of crypto/rand.Int
+const FIRST_ELEMENT = /^(?<element>[a-z]+)(?:\/|\.[^/]*$|\.\(|$)/;
+
+/** Whether a function belongs to Go's standard library or runtime. */
+export function isStandardLibrary(name: string): boolean {
+  return STANDARD_PACKAGES.has(FIRST_ELEMENT.exec(name)?.groups?.element ?? "");
+}
+
+export function withoutVendorPrefix(name: string): string {
+  return name.replace(VENDOR_PREFIX, "");
+}
+
+/** Splits `example.com/a/b.(*T).Run` into its import path and the name within that package. */
+export function splitSymbol(name: string): { importPath: string; local: string } {
+  // A method value names a second import path inside its parentheses.
+  const head = name.split("(", 1)[0] ?? name;
+  const dot = name.indexOf(".", head.lastIndexOf("/") + 1);
+  if (dot === -1) return { importPath: "", local: name };
+  return { importPath: name.slice(0, dot).replaceAll("%2e", "."), local: name.slice(dot + 1) };
+}
+
+/** `ec2.readBlockDevices`. The types of a generic function may hold import paths of their own. */
+export function shortName(name: string): string {
+  const [beforeTypes = ""] = name.split("[");
+  return name.slice(beforeTypes.lastIndexOf("/") + 1);
+}

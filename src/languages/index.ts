@@ -1,0 +1,10 @@
+import type { Crash } from "../model/facts.ts";
+import { go } from "./go/index.ts";
+import type { Language } from "./language.ts";
+
+export const LANGUAGES: readonly [Language, ...Language[]] = [go];
+
+/** A later release may have stored a language that this one lacks. Its frames are then read as the first language's. */
+export function languageOf({ language }: Pick<Crash, "language">): Language {
+  return LANGUAGES.find(({ name }) => name === language) ?? LANGUAGES[0];
+}

@@ -1,0 +1,48 @@
+import { anyOf, literalPattern } from "../../text/patterns.ts";
+import { NeedleFinder } from "../needles.ts";
+
+/**
+ * A literal that wakes a reader. Most lines of a long log are never looked at, so a reader must find its first line by
+ * one of these, whatever prefixes and colour codes are around it. It then asks for the lines that follow.
+ */
+export interface Trigger {
+  /** At least seven characters. The search is quickest if it starts unlike the common words of a trace. */
+  literal: string;
+  /** A text that holds the literal and gives a fact. A test checks that it gives the same at the end of a long log. */
+  sample: string;
+  /** For a literal that is on many lines: all that such a line can tell, from the literal on. Repeats are skipped. */
+  mention?: RegExp;
+  /** Set if the line makes sense only with those before it, which the reader is then given first. */
+  needsLinesBefore?: true;
+}
+
+export interface Triggers {
+  literals: readonly Trigger[];
+  /** Also wakes the reader, whatever the case, in a paste or at the start of a log, where prose can be. */
+  prose?: RegExp;
+}
+
+/** Every reader's triggers, ready for one pass over a text. */
+export interface CompiledTriggers {
+  /** A global pattern for the start of a text. */
+  head: RegExp;
+  /** For the rest, which can be hundreds of megabytes. */
+  body: NeedleFinder;
+  /** A sticky pattern of every trigger's `mention`. */
+  mention: RegExp;
+  needsLinesBefore(line: string): boolean;
+}
+
+const NEVER = /(?!)/;
+
+export function compileTriggers(all: readonly Triggers[]): CompiledTriggers {
+  const triggers = all.flatMap(({ literals }) => literals);
+  const literals = [...new Set(triggers.map(({ literal }) => literal))];
+  const looksBack = triggers.filter(({ needsLinesBefore }) => needsLinesBefore);
+  return {
+    head: anyOf([...all.flatMap(({ prose }) => prose ?? []), ...literals.map(literalPattern)], "gi"),
+    body: new NeedleFinder(literals),
+    mention: anyOf([NEVER, ...triggers.flatMap(({ mention }) => mention ?? [])], "y"),
+    needsLinesBefore: (line) => looksBack.some(({ literal }) => line.includes(literal)),
+  };
+}

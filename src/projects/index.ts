@@ -1,0 +1,58 @@
+// The list of projects, and each question that the rest of the code can put to them. `project.ts` describes them all.
+import { anyOf } from "../text/patterns.ts";
+import { generic } from "./generic/index.ts";
+import type { Project } from "./project.ts";
+import { terraform } from "./terraform/index.ts";
+
+/** `generic` has an answer for any repository, so it comes last. */
+export const PROJECTS: readonly Project[] = [terraform, generic];
+
+/** Asks each project in turn, and gives the first answer. */
+function first<Args extends unknown[], Answer>(
+  pick: (project: Project) => ((...args: Args) => Answer | null) | undefined,
+): (...args: Args) => Answer | null {
+  const questions = PROJECTS.flatMap((project) => pick(project) ?? []);
+  return (...args) => {
+    for (const ask of questions) {
+      const answer = ask(...args);
+      if (answer !== null) return answer;
+    }
+    return null;
+  };
+}
+
+function union(pick: (project: Project) => RegExp | undefined): RegExp {
+  return anyOf(PROJECTS.flatMap((project) => pick(project) ?? []));
+}
+
+export const projects = {
+  ordinaryOutput: union((project) => project.ordinaryOutput),
+  boilerplate: union((project) => project.boilerplate),
+  errorKey: first((project) => project.errorKey),
+  completeCrash: first((project) => project.completeCrash),
+
+  plumbing: union((project) => project.plumbing),
+  helpers: union((project) => project.helpers),
+  isProgram: first((project) => project.isProgram),
+  stableName: first((project) => project.stableName),
+  messageKind: first((project) => project.messageKind),
+  culpritNames: first((project) => project.culpritNames),
+
+  crashProduct: first((project) => project.crashProduct),
+  repositoryProduct: first((project) => project.repositoryProduct),
+  isNeighbour: first((project) => project.isNeighbour),
+  upstreamRepository: first((project) => project.upstreamRepository),
+  sourceLocation: first((project) => project.sourceLocation),
+  trustedOwners: PROJECTS.flatMap((project) => project.trustedOwners ?? []),
+  crashService: first((project) => project.crashService),
+  isWellKnown: first((project) => project.isWellKnown),
+  versionTemplate: first((project) => project.versionTemplate),
+  hasReleaseLine: first((project) => project.hasReleaseLine),
+
+  productName: first((project) => project.productName),
+  crashOwner: first((project) => project.crashOwner),
+  setup: first((project) => project.setup),
+  upgradeAdvice: first((project) => project.upgradeAdvice),
+  describeSign: first((project) => project.describeSign),
+  stackRequest: first((project) => project.stackRequest),
+};

@@ -1,0 +1,100 @@
+import type { PrintedCrash } from "../languages/language.ts";
+import type { Line } from "../logs/lines/line.ts";
+import type { Triggers } from "../logs/lines/triggers.ts";
+import type { Crash, Facts, Frame, LoggedError, Sign, ToolName } from "../model/facts.ts";
+import type { Product, SourceLocation } from "../model/product.ts";
+
+/**
+ * What one family of projects adds to the reading of a crash. Every part is optional. A function returns null for
+ * what is not this project's to say, and the next project in the list is then asked.
+ */
+export type Project = Partial<ProjectReading & ProjectCode & ProjectProducts & ProjectWords> & { name: string };
+
+/** What its output shows. Every project's reader sees every text, since a log may be filed on any tracker. */
+export interface ProjectReading {
+  triggers: Triggers;
+  /** A reader for one text. */
+  createReader(): ProjectReader;
+  /** Matches its progress lines, which are no crash's message. */
+  ordinaryOutput: RegExp;
+  /** Matches lines that say nothing of an issue, and that the text search leaves out. */
+  boilerplate: RegExp;
+  /** Joins the versions in several texts' facts. Of equal evidence, the first text's wins. */
+  mergeVersions(all: readonly Facts[]): Partial<Facts>;
+  /** Fills in what a crash's own lines did not show, such as its version, from the facts around it. */
+  completeCrash(crash: Crash, facts: Facts): Crash | null;
+  /** Equal keys mean the same error. */
+  errorKey(error: LoggedError): string | null;
+}
+
+export interface ProjectReader {
+  /** Whether it must see the next line, whatever that holds. `mayBeProse` is false past the start of a long log. */
+  wantsNextLine(mayBeProse: boolean): boolean;
+  /** Takes a line, without what an HTML comment hides. */
+  read(line: Line, mayBeProse: boolean): void;
+  /** Called where a crash may be starting. If it is one, the returned function may fill in whose it is. */
+  crashStartsAt?(line: number): (crash: Crash, printed: PrintedCrash) => void;
+  finish(): Partial<Facts>;
+}
+
+/** What it knows of the code in its stacks. */
+export interface ProjectCode {
+  /** Matches functions that only carry a call to where the work is done. The search for a culprit ends there. */
+  plumbing: RegExp;
+  /** Matches functions that fail on their caller's behalf. */
+  helpers: RegExp;
+  /** Overrules the language on whether a frame is the crashing program's own. */
+  isProgram(frame: Frame): boolean | null;
+  /** Overrules the language's name for a frame, for code that has moved or has forks. */
+  stableName(frame: Frame): string | null;
+  /** Overrules the language's kind for a message. */
+  messageKind(message: string): string | null;
+  /** The names that a culprit has had, each of which gives a key. The most lasting comes first. */
+  culpritNames(crash: Crash, culprit: Frame, hints: CulpritHints): string[] | null;
+}
+
+export interface CulpritHints {
+  stableName: string;
+  /** Whether the culprit itself raised the message, and that is particular enough to name a bug within one file. */
+  hasTellingMessage: boolean;
+}
+
+/** What it releases, and where. `tool` is the tool that ran when the crash happened. */
+export interface ProjectProducts {
+  /** The product whose release would fix the crash. */
+  crashProduct(crash: Crash, tool: ToolName | null): Product | null;
+  /** The product that a repository releases, as far as its name tells. */
+  repositoryProduct(name: string): Product | null;
+  /** Whether a repository gets this project's crashes but has versions of its own, as an SDK or a wrapper does. */
+  isNeighbour(name: string): true | null;
+  /** The repository, as `owner/name`, that maintains the crashing code, if that is not the repository named here. */
+  upstreamRepository(crash: Crash, tool: ToolName | null, name: string): string | null;
+  /** The culprit's line on GitHub, in the code that the reporter ran. */
+  sourceLocation(crash: Crash, tool: ToolName | null): SourceLocation | null;
+  /** The GitHub owners whose code a comment may link to from any repository. */
+  trustedOwners: readonly string[];
+  /** The part of a large product that crashed, such as `ec2`. */
+  crashService(crash: Crash): string | null;
+  /** Whether a product is known to exist, so that a label may be created for it on a log's word. */
+  isWellKnown(product: Product): true | null;
+  /** The template of a product's version label. */
+  versionTemplate(product: Product): string | null;
+  /** Whether a release line is known to exist. `minor` is null for a label that names the major version alone. */
+  hasReleaseLine(product: Product, version: { major: number; minor: number }, namesMinor: boolean): true | null;
+}
+
+/** What a comment says. Each gives Markdown in which text from a log is already inert. */
+export interface ProjectWords {
+  /** `AWS provider` */
+  productName(product: Product): string | null;
+  /** `the AWS provider`, to follow "Crash in". */
+  crashOwner(crash: Crash, tool: ToolName | null): string | null;
+  /** What ran, each with its version. `foremost` is the provider that matters most. */
+  setup(facts: Pick<Facts, "tool" | "providers">, foremost: string | null): string[] | null;
+  /** How to get a version that has the fix. `target` is such as `v1.2.3 or later`. */
+  upgradeAdvice(product: Product, target: string, tool: ToolName | null): string | null;
+  /** What a sign of a crash shows, as a clause, and what to do about it if no stack is to be had. */
+  describeSign(sign: Sign, facts: Facts): { clause: string; hint?: string } | null;
+  /** Asks for a missing stack, in whole sentences. */
+  stackRequest(report: { crash: Crash | null; sign: Sign | null; facts: Facts }): string | null;
+}

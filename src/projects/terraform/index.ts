@@ -1,0 +1,45 @@
+import type { Project } from "../project.ts";
+import { errorKey } from "./error-key.ts";
+import { HELPERS, isProgram, PLUMBING } from "./frames.ts";
+import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
+import * as products from "./products.ts";
+import { completeCrash, PROGRESS } from "./reading/crashes.ts";
+import { BOILERPLATE } from "./reading/output.ts";
+import { TerraformReader } from "./reading/reader.ts";
+import { TRIGGERS } from "./reading/triggers.ts";
+import { mergeVersions } from "./reading/version-findings.ts";
+import { hasReleaseLine } from "./release-lines.ts";
+import { culpritNames, messageKind, stableName } from "./stable-names.ts";
+import * as words from "./words.ts";
+
+/** Terraform, OpenTofu and their providers. */
+export const terraform: Project = {
+  name: "terraform",
+  triggers: TRIGGERS,
+  createReader: () => new TerraformReader(),
+  ordinaryOutput: PROGRESS,
+  boilerplate: BOILERPLATE,
+  mergeVersions,
+  completeCrash,
+  errorKey,
+
+  plumbing: PLUMBING,
+  helpers: HELPERS,
+  isProgram,
+  stableName,
+  messageKind,
+  culpritNames,
+
+  crashProduct: products.crashProduct,
+  repositoryProduct: products.repositoryProduct,
+  isNeighbour: products.isNeighbour,
+  isWellKnown: products.isWellKnown,
+  versionTemplate: products.versionTemplate,
+  upstreamRepository,
+  sourceLocation,
+  trustedOwners: ["hashicorp", "opentofu", "terraform-providers", "zclconf"],
+  crashService: serviceOf,
+  hasReleaseLine,
+
+  ...words,
+};

@@ -1,0 +1,38 @@
+import type { Crash, ToolName } from "../../model/facts.ts";
+import { type Product, providerOfProduct, providerProduct } from "../../model/product.ts";
+import { isWellKnownProvider } from "./known-providers.ts";
+import { isBuiltIntoCore } from "./ownership.ts";
+
+const PROVIDER_REPOSITORY_PREFIX = "terraform-provider-";
+// Sample: terraform-plugin-sdk, terragrunt, tflint
+const NEIGHBOUR = /^(?:terra|tofu|opentofu|tf|packer|pulumi|atlantis)/i;
+
+export function isTool(product: Product): product is ToolName {
+  return product === "terraform" || product === "opentofu";
+}
+
+export function crashProduct(crash: Crash, tool: ToolName | null): Product | null {
+  if (crash.component === null) return null;
+  if (crash.component !== "provider" || isBuiltIntoCore(crash)) return tool;
+  return crash.provider && providerProduct(crash.provider);
+}
+
+export function repositoryProduct(name: string): Product | null {
+  const lower = name.toLowerCase();
+  if (isTool(lower)) return lower;
+  const isProvider = lower.startsWith(PROVIDER_REPOSITORY_PREFIX);
+  return isProvider ? providerProduct(lower.slice(PROVIDER_REPOSITORY_PREFIX.length)) : null;
+}
+
+export function isNeighbour(name: string): true | null {
+  return (repositoryProduct(name) === null && NEIGHBOUR.test(name)) || null;
+}
+
+export function isWellKnown(product: Product): true | null {
+  return isTool(product) || isWellKnownProvider(providerOfProduct(product) ?? "") || null;
+}
+
+/** Providers release a minor version every week, which is too fine for a label. */
+export function versionTemplate(product: Product): string | null {
+  return providerOfProduct(product) && "v{major}.x";
+}

@@ -1,0 +1,126 @@
+import type { Line } from "../../../logs/lines/line.ts";
+import { CAPS } from "../../../model/caps.ts";
+import { errorIdentity, type LoggedError } from "../../../model/facts.ts";
+import { type Diagnostic, parseDiagnostic } from "./diagnostic.ts";
+
+// Sample: Error: Unsupported argument
+const HEADLINE = /^Error: +(?:Error: )?(?<headline>\S.*)/;
+// Sample: 4 error(s) occurred:
+const LIST_HEADING = /\d+ error(?:\(s\)|s)? occurred:$|^Errors:$/;
+// Sample: * vsphere_virtual_machine.console: unexpected EOF
+const LIST_ITEM = /^[*•-] (?<headline>\S.*)/;
+// Sample: vertex "aws_instance.web (expand)" error: Incorrect attribute value type
+const LOGGED_ERROR = /^vertex "(?<address>\S{1,400}?)(?: \([a-z ]+\))?" error: (?<summary>.+)/;
+// Sample: "summary": "Reference to undeclared input variable",
+const JSON_FIELD = /^"(?<key>severity|summary|detail|address|context)": "(?<value>.*?)(?:",?)?$/;
+// Sample: on main.tf line 9, in resource "random_id" "a":
+const PLACE =
+  /^(?:with \S+,$|on .{0,400} line \d+|\d+:(?: |$)|├─|\(source code not available\)|in (?:resource|data) ")/;
+// Sample: ╵ at the foot of a box, or the start of whatever comes next
+const END_OF_ERROR =
+  /^(?:[╵╷]|```|~~~|#{1,4} |Warning: |panic: |goroutine \d|Stack trace from |!{5}|\$ |Releasing state lock)/;
+
+// Sample: [../app] exit status 1, which is all that Terragrunt has to add
+const WRAPPER_EXIT = /^(?:\[[^\]]*\] )?exit status \d+$|^Process completed with exit code|^\w+ exited with code \d/;
+
+const MOST_LINES = 40;
+const MOST_LIST_GAP = 4;
+
+/** Reads errors in each of their forms: `Error:` with or without a box, numbered lists, JSON, and the debug log's. */
+export class ErrorReader {
+  readonly #printed = new Map<string, LoggedError>();
+  /** The debug log repeats the console's errors with less detail, so these count only where those are missing. */
+  readonly #logged = new Map<string, LoggedError>();
+  #open: (Diagnostic & { boxed: boolean; lines: number }) | null = null;
+  #json: Diagnostic | null = null;
+  #listGap = Number.POSITIVE_INFINITY;
+
+  get wantsNextLine(): boolean {
+    return this.#open !== null || this.#json !== null || this.#listGap < MOST_LIST_GAP;
+  }
+
+  read(line: Line): void {
+    const { text, number } = line;
+    this.#listGap++;
+    if (LIST_HEADING.test(text.slice(-40))) {
+      // "Error applying plan:" only introduces the list.
+      if (this.#open?.headline.endsWith(":")) this.#open = null;
+      this.#close();
+      this.#listGap = 0;
+    } else if (line.level !== null && !HEADLINE.test(text)) {
+      this.#readRecord(line);
+    } else if (!this.#readListItem(line) && !this.#readJsonField(line)) {
+      const headline = line.logger === null && HEADLINE.exec(text)?.groups?.headline;
+      if (headline || END_OF_ERROR.test(text)) this.#close();
+      if (headline) this.#open = { headline, place: [], detail: [], line: number, boxed: line.boxed, lines: 0 };
+      else this.#continue(line);
+    }
+  }
+
+  finish(): LoggedError[] {
+    this.#close();
+    const printed = [...this.#printed.values()];
+    const logged = [...this.#logged.values()].filter(
+      ({ summary }) => !printed.some((error) => summary.startsWith(error.summary)),
+    );
+    return [...printed, ...logged].slice(0, CAPS.errors).sort((a, b) => a.line - b.line);
+  }
+
+  #readRecord({ text, number }: Line): void {
+    const { address, summary } = LOGGED_ERROR.exec(text)?.groups ?? {};
+    if (!summary) return;
+    keep(this.#logged, { headline: summary, place: [`with ${address},`], detail: [], line: number });
+  }
+
+  #readListItem({ text, number }: Line): boolean {
+    const headline = this.#listGap <= MOST_LIST_GAP && LIST_ITEM.exec(text)?.groups?.headline;
+    if (!headline) return false;
+    this.#listGap = 0;
+    keep(this.#printed, { headline, place: [], detail: [], line: number });
+    return true;
+  }
+
+  /** `validate -json` prints each field of a diagnostic on a line of its own. */
+  #readJsonField({ text, number }: Line): boolean {
+    const { key, value: escaped } = JSON_FIELD.exec(text)?.groups ?? {};
+    if (this.#json && (key === "severity" || number - this.#json.line > MOST_LINES)) this.#close();
+    if (escaped === undefined) return false;
+    const value = escaped.replaceAll('\\"', '"').replaceAll("\\n", " ");
+    if (key === "severity" && value === "error") this.#json = { headline: "", place: [], detail: [], line: number };
+    else if (!this.#json) return false;
+    else if (key === "summary") this.#json.headline = value;
+    else if (key === "detail") this.#json.detail.push(value);
+    else this.#json.place.push(key === "address" ? `with ${value},` : `in ${value}:`);
+    return true;
+  }
+
+  #continue({ text, boxed }: Line): void {
+    const open = this.#open;
+    if (!open) return;
+    // With no box to bound it, the detail is taken to be one paragraph.
+    const hasEnded = open.boxed ? !boxed && text !== "" : text === "" && open.detail.length > 0;
+    if (hasEnded || ++open.lines > MOST_LINES) this.#close();
+    else if (open.detail.length === 0 && (PLACE.test(text) || isValueNote(open, text))) open.place.push(text);
+    else if (text !== "") open.detail.push(text);
+  }
+
+  #close(): void {
+    for (const diagnostic of [this.#open, this.#json]) if (diagnostic?.headline) keep(this.#printed, diagnostic);
+    this.#open = null;
+    this.#json = null;
+  }
+}
+
+// Sample: while calling merge(maps...), or: var.names is list of string with 2 elements
+const VALUE_NOTE = /^(?:while calling |\S+ (?:is|has|will be) )/;
+
+/** Under the source code, a diagnostic may list the values that were involved. */
+function isValueNote({ place }: Diagnostic, text: string): boolean {
+  return place.some((line) => line.startsWith("├─")) && VALUE_NOTE.test(text);
+}
+
+function keep(errors: Map<string, LoggedError>, diagnostic: Diagnostic): void {
+  if (errors.size >= CAPS.errors || WRAPPER_EXIT.test(diagnostic.headline)) return;
+  const error = parseDiagnostic(diagnostic);
+  if (!errors.has(errorIdentity(error))) errors.set(errorIdentity(error), error);
+}

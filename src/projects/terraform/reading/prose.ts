@@ -1,0 +1,144 @@
+import type { Line } from "../../../logs/lines/line.ts";
+import type { ToolName } from "../../../model/facts.ts";
+import { providerOfType } from "../addresses.ts";
+import { isWellKnownProvider } from "../known-providers.ts";
+import { TRUST } from "./trust.ts";
+import { toolNamed, type VersionFindings } from "./version-findings.ts";
+import { normalizeVersion, VERSION } from "./version-number.ts";
+
+/** The field of an issue form that the following lines answer. */
+type Field = { tool: ToolName } | { provider: string | null } | "resources";
+
+const FIELD_LINES = 16;
+const LONGEST_SENTENCE = 1000;
+
+// Sample: ### Terraform Core Version
+const HEADING = /^(?:#{1,6} |\*\*[^*]+\*\*:?$)/;
+// Sample: the marks around **Terraform Version:**
+const DECORATION = /[*`#]/g;
+// Sample: Terraform (and AzureRM Provider) Version
+const TOOL_HEADING =
+  /^(?<tool>terraform|opentofu|tofu)(?: core| cli)?(?: \(?(?:and|&) [\w ]{1,40}\)?)? versions?(?:\(s\))?(?:(?:,| and| &) [\w ()]{1,60})?:?$|^(?:what|which) version of (?<asked>terraform|opentofu)\b/i;
+// Sample: AWS Provider Version
+const PROVIDER_HEADING = /^(?:terraform )?(?:(?<provider>[a-z][\w-]{1,40}) )?provider version(?:\(s\))?:?$/i;
+// Sample: New or Affected Resource(s)
+const RESOURCES_HEADING = /^(?:new or )?affected (?:resource|data source)/i;
+// Sample: * aws_lb
+const LISTED_TYPE = /(?<![\w./-])(?<type>[a-z][a-z\d]+_[a-z\d_]+)(?![\w/-])/g;
+// Sample: 1.4.6
+const HAS_VERSION = /\d\.\d+\.\d/;
+// Sample: She is on Terraform v1.2.9.
+const TOOL_VERSION = new RegExp(
+  String.raw`(?<![\w/.-])(?<tool>terraform|opentofu|tofu|tf)(?: core| cli)?(?: -{0,2}version)?(?: is| ?[:=-])? {1,8}\(?v?\.?(?<version>${VERSION})`,
+  "gi",
+);
+// Sample: Kubernetes provider version: 2.30.0_x5, provider aws v3.35.0, hashicorp/aws v5.1.0
+const PROVIDER_VERSION = new RegExp(
+  String.raw`(?<![\w/.-])(?:(?:(?<before>[a-z][\w-]{1,40}) )?provider|(?<bare>azurerm|azuread)|(?:terraform-provider-|provider[ .]|hashicorp/)(?<after>[a-z][a-z\d-]{1,40}))(?: version)?(?: is|:)?[ _]{1,8}v?(?<version>${VERSION})`,
+  "gi",
+);
+// Sample: 1.4.6 in a field of its own, or in: fine on 1.5.7, broken on 1.6.0-rc1
+const ANY_VERSION = new RegExp(String.raw`(?<![\w./-])v?(?<version>${VERSION})`, "gi");
+// Sample: the `Terragrunt version: ` or `>= ` before a version
+const OTHER_SUBJECT =
+  /(?:[<>~!^]=?|(?:terragrunt|provider|sdk|\bgo|cli|task|cdktf|atlantis|os|ubuntu|latest|[a-z]\/[\w-]+)\b[^\d,;]{0,30}|^is)\W{0,3}$/i;
+// Sample: the `fine on ` before a version
+const DID_NOT_RUN =
+  /\b(?:(?<!not |n't |longer )work(?:s|ed|ing)?|fine|ok|fixed|(?:up|down)grad\w+ from|downgrad\w+ to|revert\w*|back to|created by|newer than|requires?|e\.g\.|instance|example|before|until|prior to|latest version(?: is)?)(?: (?:fine|well|correctly|in|on|with|under|for|using|version|terraform|opentofu))*[ :]*$/i;
+// Sample: the ` is OK` after a version
+const WORKED = /^\)? (?:is |was |still )?(?:ok|fine|work(?:s|ed))\b/i;
+// Sample: the `with` of: it crashes with provider 2.1.0
+const NOT_A_NAME = /^(?:terraform|the|this|with|on|using|and|affected|my|our)$/i;
+// Sample: the end of 1.6.0, but not its dots
+const END_OF_CLAUSE = /[,;]|\. | but /;
+
+/** Reads what the reporter wrote about versions and resources, in the fields of an issue form or in sentences. */
+export class ProseReader {
+  readonly #versions: VersionFindings;
+  #field: Field | null = null;
+  #fieldLines = 0;
+
+  constructor(versions: VersionFindings) {
+    this.#versions = versions;
+  }
+
+  get wantsNextLine(): boolean {
+    return this.#field !== null;
+  }
+
+  read(line: Line): void {
+    if (++this.#fieldLines > FIELD_LINES || HEADING.test(line.text)) this.#field = null;
+    if (line.level !== null || line.boxed) return;
+    const text = line.text.slice(0, LONGEST_SENTENCE).replace(DECORATION, "").trim();
+    const field = fieldNamed(text);
+    if (field) {
+      this.#field = field;
+      this.#fieldLines = 0;
+    } else if (this.#field === "resources") {
+      this.#readResources(text);
+    } else if (HAS_VERSION.test(text)) {
+      this.#readNamedVersions(text);
+      if (this.#field) this.#readAnswer(text.replace(TOOL_VERSION, "").replace(PROVIDER_VERSION, ""), this.#field);
+    }
+  }
+
+  #readResources(text: string): void {
+    for (const { groups } of text.matchAll(LISTED_TYPE)) {
+      const type = groups?.type ?? "";
+      // The field takes free text, in which an attribute looks just like a resource type.
+      if (!type.includes("xxx") && isWellKnownProvider(providerOfType(type) ?? "")) this.#versions.resourceType(type);
+    }
+  }
+
+  #readNamedVersions(text: string): void {
+    const trust = this.#field ? TRUST.formField : TRUST.prose;
+    const tools = versionsThatRan(text, TOOL_VERSION);
+    const providers = versionsThatRan(text, PROVIDER_VERSION);
+    for (const { groups } of tools)
+      this.#versions.tool(toolNamed(groups?.tool ?? ""), normalizeVersion(groups?.version), trust);
+    for (const { groups } of providers) {
+      this.#noteProvider(groups?.before ?? groups?.bare ?? groups?.after ?? null, groups?.version, trust);
+    }
+  }
+
+  /** Any word can stand before "provider", so only a well-known name shows by itself that the provider is in use. */
+  #noteProvider(word: string | null, version: string | undefined, trust: number): void {
+    const name = word === null || NOT_A_NAME.test(word) ? null : word.toLowerCase();
+    if (name && isWellKnownProvider(name)) this.#versions.provider(name, normalizeVersion(version), trust);
+    else this.#versions.providerVersion(name, normalizeVersion(version), trust);
+  }
+
+  /** A version that the line gives no owner for answers the field. */
+  #readAnswer(text: string, field: Exclude<Field, "resources">): void {
+    const answer = versionsThatRan(text, ANY_VERSION).find(({ index }) => !OTHER_SUBJECT.test(leadOf(text, index)));
+    const version = normalizeVersion(answer?.groups?.version);
+    if (!version) return;
+    if ("provider" in field) this.#noteProvider(field.provider, version, TRUST.formField);
+    // Neither tool has a second major version, so a higher number is a provider's, in the wrong field.
+    else if (Number.parseInt(version, 10) <= 1) this.#versions.tool(field.tool, version, TRUST.formField);
+  }
+}
+
+function fieldNamed(text: string): Field | null {
+  if (RESOURCES_HEADING.test(text)) return "resources";
+  const { tool: named, asked } = TOOL_HEADING.exec(text)?.groups ?? {};
+  const tool = named ?? asked;
+  if (tool) return { tool: toolNamed(tool) };
+  const heading = PROVIDER_HEADING.exec(text);
+  return heading && { provider: heading.groups?.provider ?? null };
+}
+
+function versionsThatRan(text: string, pattern: RegExp): RegExpExecArray[] {
+  return [...text.matchAll(pattern)].filter(
+    (match) => !DID_NOT_RUN.test(leadOf(text, match.index)) && !WORKED.test(text.slice(match.index + match[0].length)),
+  );
+}
+
+function leadOf(text: string, index: number): string {
+  return (
+    text
+      .slice(Math.max(0, index - 80), index)
+      .split(END_OF_CLAUSE)
+      .at(-1) ?? ""
+  );
+}

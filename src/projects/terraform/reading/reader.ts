@@ -1,0 +1,55 @@
+import type { PrintedCrash } from "../../../languages/language.ts";
+import type { Line } from "../../../logs/lines/line.ts";
+import { type Crash, distinctSigns, type Facts, type Sign } from "../../../model/facts.ts";
+import type { ProjectReader } from "../../project.ts";
+import { CrashOwners } from "./crashes.ts";
+import { ErrorReader } from "./errors.ts";
+import { isListing, readOutput } from "./output.ts";
+import { ProseReader } from "./prose.ts";
+import { RunReader } from "./run.ts";
+import { signIn, signOfError } from "./signs.ts";
+import { VersionFindings } from "./version-findings.ts";
+
+/** Reads what one text shows of the tool, its providers, its errors and its crashes' owners. */
+export class TerraformReader implements ProjectReader {
+  readonly #versions = new VersionFindings();
+  readonly #run = new RunReader(this.#versions);
+  readonly #prose = new ProseReader(this.#versions);
+  readonly #owners = new CrashOwners(this.#versions, this.#run);
+  readonly #errors = new ErrorReader();
+  #signs: Sign[] = [];
+  #isListing = false;
+
+  wantsNextLine(mayBeProse: boolean): boolean {
+    const isInField = mayBeProse && this.#prose.wantsNextLine;
+    return this.#isListing || this.#owners.wantsNextLine || this.#errors.wantsNextLine || isInField;
+  }
+
+  read(line: Line, mayBeProse: boolean): void {
+    this.#owners.read(line);
+    this.#errors.read(line);
+    this.#run.read(line);
+    readOutput(line, this.#versions);
+    this.#isListing = isListing(line);
+    if (mayBeProse) this.#prose.read(line);
+    const sign = signIn(line);
+    if (sign) this.#signs = distinctSigns([...this.#signs, sign]);
+  }
+
+  crashStartsAt(line: number): (crash: Crash, printed: PrintedCrash) => void {
+    return this.#owners.crashStartsAt(line);
+  }
+
+  finish(): Partial<Facts> {
+    const errors = this.#errors.finish();
+    const run = this.#run.finish();
+    for (const { resourceType } of errors) if (resourceType) this.#versions.resourceType(resourceType);
+    return {
+      ...this.#versions.conclude(),
+      ...run,
+      resourceTypes: [...this.#versions.resourceTypes],
+      errors,
+      signs: distinctSigns([...this.#signs, ...errors.flatMap((error) => signOfError(error) ?? [])]),
+    };
+  }
+}

@@ -1,0 +1,69 @@
+import type { Trigger, Triggers } from "../../../logs/lines/triggers.ts";
+import { KILLED_STATUSES } from "./signs.ts";
+
+const INFO = "2024-01-02T03:04:05.678Z [INFO] ";
+
+const SIGNS: Trigger[] = [
+  { literal: "CRASH !!", sample: "!!!!!!!!!!!!!!!!!!!!!!!!!!! TERRAFORM CRASH !!!!!!!!!!!!!!!!!!!!!!!!!!!!" },
+  { literal: "crashed!", sample: "OpenTofu crashed! This is always indicative of a bug within OpenTofu." },
+  { literal: "from the terraform-", sample: "Stack trace from the terraform-provisioner-chef plugin:" },
+  ...KILLED_STATUSES.map((literal) => ({ literal, sample: `${INFO}plugin process exited: pid=7 error="${literal}"` })),
+];
+
+const ERRORS: Trigger[] = [
+  { literal: "Error: ", sample: "Error: Unsupported argument" },
+  { literal: "occurred:", sample: "1 error(s) occurred:\n\n* aws_vpc.main: invalid CIDR" },
+  { literal: "Errors:", sample: "Errors:\n\n* aws_vpc.main: invalid CIDR" },
+  { literal: "[ERROR] vertex", sample: '2024-01-02T03:04:05.678Z [ERROR] vertex "aws_vpc.main" error: invalid CIDR' },
+  { literal: 'y": "error', sample: '"severity": "error",\n"summary": "Unsupported argument",' },
+  {
+    literal: 'l":"error',
+    sample: '{"@level":"error","@message":"Error: Unsupported argument","@module":"terraform.ui"}',
+  },
+];
+
+const VERSIONS: Trigger[] = [
+  { literal: "rsion: 0.", sample: `${INFO}Terraform version: 0.13.5` },
+  { literal: "rsion: 1.", sample: `${INFO}OpenTofu version: 1.8.0` },
+  { literal: "rsion: go", sample: `${INFO}Go runtime version: go1.19.3` },
+  { literal: "CLI args: ", sample: `${INFO}CLI args: []string{"terraform", "apply"}` },
+  { literal: "orm v0.", sample: "Terraform v0.12.29\n+ provider.datadog v2.12.1" },
+  { literal: "orm v1.", sample: "Terraform v1.5.7\non linux_amd64" },
+  { literal: "Tofu v1.", sample: "OpenTofu v1.8.0" },
+  { literal: 'e":"version"', sample: '{"@message":"Terraform 1.5.7","@module":"terraform.ui","type":"version"}' },
+];
+
+const PROVIDERS: Trigger[] = [
+  {
+    literal: "orm-provider-",
+    sample: `${INFO}provider.terraform-provider-aws_v5.0.0_x5: configuring`,
+    // Enough follows the name to tell a plugin's prefix from its path.
+    mention: /orm-provider-[\w.+-]{1,120}.{0,2}/,
+  },
+  {
+    literal: "rnal-plugin",
+    sample: `${INFO}starting plugin: []string{"terraform", "internal-plugin", "provider", "aws"}`,
+  },
+  { literal: "talled ", sample: "- Installed hashicorp/aws v5.31.0 (signed by HashiCorp)" },
+  { literal: "- Using ", sample: "- Using hashicorp/aws v5.31.0 from the shared cache directory" },
+  { literal: "Downloading plugin", sample: '- Downloading plugin for provider "aws" (hashicorp/aws) 2.62.0...' },
+];
+
+const RESOURCES: Trigger[] = [
+  { literal: "hing state", sample: "aws_vpc.main: Refreshing state... [id=vpc-1]" },
+  { literal: "ating...", sample: "aws_vpc.main: Creating..." },
+  { literal: "ading...", sample: "data.aws_vpc.main: Reading..." },
+  { literal: "ying...", sample: "aws_vpc.main: Modifying... [id=vpc-1]" },
+  {
+    literal: "] serving ",
+    sample: `${INFO}ProviderTransformer: exact match for provider["a/b/aws"] serving module.a.aws_vpc.main`,
+    mention: /\] serving (?:module\.[\w-]{1,100}\.){0,10}(?:data\.)?[\w-]{1,140}\./,
+  },
+];
+
+export const TRIGGERS: Triggers = {
+  literals: [...SIGNS, ...ERRORS, ...VERSIONS, ...PROVIDERS, ...RESOURCES],
+  // Sample: any line of an issue that names the tool, a provider, a resource or a version, or is part of a debug log
+  prose:
+    /terraform|tofu|provider|resource|version|error|plugin|\d\.\d+\.\d|\[(?:trace|debug|info|warn)|"@level|data "|ephemeral "|_\w{1,60}\.[\w-]{1,80}[ :[]|_a[mr][dm]64/,
+};

@@ -1,0 +1,37 @@
+// The conformance suite of every language's and project's reader. A long log is only skimmed, by the readers' triggers.
+import { describe, expect, test } from "@jest/globals";
+import { analyzeText } from "../../src/analysis/analyze.ts";
+import { LANGUAGES } from "../../src/languages/index.ts";
+import { PROJECTS } from "../../src/projects/index.ts";
+import { loadReports } from "./reports.ts";
+
+const FILLER_LINES = 3000;
+const FILLER = `${"step ".repeat(20)}\n`.repeat(FILLER_LINES);
+
+const atEndOfLongLog = (text: string) => analyzeText(`${FILLER}${text}\n`);
+const withoutLines = (facts) =>
+  JSON.parse(JSON.stringify(facts, (key, value) => (key === "line" || key === "lineCount" ? undefined : value)));
+
+describe.each([...LANGUAGES, ...PROJECTS].filter(({ triggers }) => triggers?.literals.length))(
+  "$name",
+  ({ triggers }) => {
+    test.each(triggers.literals)(
+      "$literal gives the same facts in a short text as in a long log",
+      ({ literal, sample }) => {
+        const facts = withoutLines(analyzeText(sample));
+        expect(sample).toContain(literal);
+        expect(literal.length).toBeGreaterThanOrEqual(7);
+        expect(facts).not.toEqual(withoutLines(analyzeText("")));
+        expect(withoutLines(atEndOfLongLog(sample))).toEqual(facts);
+      },
+    );
+  },
+);
+
+test.each(loadReports("reproduced"))("$id gives the same crashes, signs and errors in a long log", ({ text }) => {
+  const found = ({ crashes, signs, errors }) => ({
+    crashes: crashes.map(({ message, frames }) => ({ message, frames })),
+    ...withoutLines({ signs, errors }),
+  });
+  expect(found(atEndOfLongLog(text))).toEqual(found(analyzeText(text)));
+});
