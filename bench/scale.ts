@@ -1,4 +1,3 @@
-// The database at 10,000 and 100,000 issues, in a directory.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,6 +9,7 @@ import { DirectoryStore } from "../src/store/directory.ts";
 import { RecordedTracker } from "../src/tracker/file/recorded.ts";
 import { issueShape, toIssue } from "../src/tracker/github/shapes.ts";
 import { match } from "../src/triage/match/match.ts";
+import { recordedSubject } from "../src/triage/match/subject.ts";
 import { triage } from "../src/triage/triage.ts";
 import { issueMaker, percentile } from "./tracker.ts";
 
@@ -85,7 +85,7 @@ async function warmMatches(size: number) {
     const { record } = await triage(context, { issue, readAt: issue.createdAt }, options);
     const triaged = performance.now();
     requestCounts.push(requests - before);
-    match({ record, bugs: await catalog.bugs(), rules: [], repository: REPOSITORY });
+    match({ subject: recordedSubject(record), bugs: await catalog.bugs(), rules: [], repository: REPOSITORY });
     matchMs.push(performance.now() - triaged);
     triageMs.push(triaged - started);
     if (catalog.index.needsFold) await catalog.index.fold();

@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   catalog: [...READING, "fixes", "store"],
   triage: CORE,
   commands: FEATURES,
-  history: FEATURES,
+  history: [...FEATURES, "contract"],
   report: FEATURES,
   contract: FEATURES,
   jobs: [...FEATURES, "commands", "history", "report"],

@@ -1,7 +1,7 @@
 // The library: the analysis, and the Probot app. Like the command line, it only ever grows.
 import { Readable } from "node:stream";
-import { type Analysis, analyzeInput } from "./cli/analyze-input.ts";
 import { type Environment, readHost } from "./config/host.ts";
+import { type Analysis, analyzeInput } from "./contract/analysis.ts";
 
 export { type Bot, type BotOptions, startBot } from "./hosts/bot.ts";
 export type { Component, Crash, Facts, Frame, LoggedError, Secret, ToolName } from "./model/facts.ts";

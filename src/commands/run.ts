@@ -4,9 +4,10 @@ import { RefusedError } from "../tracker/errors.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Comment, Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
-import { cappedUntil, spend } from "../triage/gather/hourly-cap.ts";
+import type { FetchedIssue } from "../triage/gather/live.ts";
+import { cappedUntil, spend } from "../triage/hourly-cap.ts";
 import { findOwnComments, replyMarker, TRIAGE_MARKER } from "../triage/own-comments.ts";
-import { type FetchedIssue, recordIssue } from "../triage/triage.ts";
+import { recordIssue } from "../triage/triage.ts";
 import { withCommands } from "./effects.ts";
 import { type Command, parseCommands } from "./parse.ts";
 import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, mistakeReply } from "./replies.ts";
@@ -56,7 +57,6 @@ export async function runCommands(
     const other = await tracker.issue(number);
     if (!other) return respond("confused", "answered", [missingIssueReply(number)]);
     const { record } = (await recordIssue(context, { issue: other, readAt }, { settings })).loaded;
-    await catalog.publish(record);
     if (isIgnored(record)) return respond("confused", "answered", [ignoredIssueReply(number)]);
     others.push(record);
   }

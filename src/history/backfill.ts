@@ -13,7 +13,9 @@ import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../model/analysis-vers
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
-import { forgetIssue, type RecordOptions, recordReading } from "../triage/record/record.ts";
+import type { GatherOptions } from "../triage/gather/gather.ts";
+import { forgetIssue } from "../triage/record/record.ts";
+import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
 
 export const checkpointSchema = storedObject({
@@ -109,7 +111,7 @@ export class Backfill {
       const loaded = await catalog.records.load(issue.number);
       if (mayHaveLostComment(loaded.record, issue)) return this.#recordThread(loaded, issue, readAt, from);
       const reading = { issue, comments: [], complete: issue.commentCount === 0, readAt };
-      return recordReading(this.#context, loaded, reading, recordOptions(from));
+      return recordReading(this.#context, loaded, reading, gatherOptions(from));
     });
     if (!isWhole) return from;
     return {
@@ -129,7 +131,7 @@ export class Backfill {
     const byIssue = groupBy(items, (comment) => comment.issue);
     const isWhole = await this.#recordEach([...byIssue], isLate, async ([number, comments]) => {
       const reading = { issue: null, comments, complete: false, readAt };
-      return recordReading(this.#context, await catalog.records.load(number), reading, recordOptions(from));
+      return recordReading(this.#context, await catalog.records.load(number), reading, gatherOptions(from));
     });
     return isWhole
       ? { ...from, phase: next ? "comments" : "fixes", cursor: next, comments: from.comments + items.length }
@@ -172,7 +174,7 @@ export class Backfill {
       this.#context,
       loaded,
       { issue, comments, complete: true, readAt },
-      { ...recordOptions(run), findFix },
+      { ...gatherOptions(run), findFix },
     );
   }
 
@@ -201,7 +203,7 @@ export class Backfill {
   }
 }
 
-function recordOptions({ refetchBefore }: Checkpoint): RecordOptions {
+function gatherOptions({ refetchBefore }: Checkpoint): GatherOptions {
   return historyOptions(true, refetchBefore);
 }
 

@@ -8,7 +8,7 @@ import { RecordedTracker } from "../tracker/file/recorded.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
-import { recordReading } from "../triage/record/record.ts";
+import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
 
 export interface ImportCounts {
@@ -34,13 +34,13 @@ export async function importThreads(threads: AsyncIterable<Thread>, options: Imp
   const tracker = new RecordedTracker({ ...repository, id: null });
   const context = { ...options, tracker };
   const fixes = new FixFinder(tracker);
-  const recordOptions = historyOptions(follow, options.full ? toTime(options.now()) : null);
+  const gatherOptions = historyOptions(follow, options.full ? toTime(options.now()) : null);
   const record = async ({ issue, comments }: Thread): Promise<IssueRecord> => {
     // A file tells how things stood at the issue's last change, not how they stand now.
     const reading = { issue, comments, complete: comments.length >= issue.commentCount, readAt: issue.updatedAt };
     const loaded = await catalog.records.load(issue.number);
     const findFix = (): ReturnType<FixFinder["find"]> => fixes.find(issue, comments);
-    return (await recordReading(context, loaded, reading, { ...recordOptions, findFix })).record;
+    return (await recordReading(context, loaded, reading, { ...gatherOptions, findFix })).record;
   };
 
   const counts: ImportCounts = { issues: 0, crashes: 0, duplicates: 0, fixes: 0 };

@@ -2,21 +2,24 @@ import { memoryCatalog } from "../catalog/catalog.ts";
 import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
 import type { Host } from "../config/host.ts";
 import type { Settings } from "../config/settings.ts";
+import { type MatchFields, matchFields } from "../contract/match-fields.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.ts";
-import { logPatterns } from "../triage/analyze/patterns.ts";
 import { allowedLabels } from "../triage/apply/allowed-labels.ts";
 import { includes } from "../triage/apply/changes.ts";
 import type { RepositoryContext } from "../triage/context.ts";
-import type { Reading } from "../triage/gather/reading.ts";
-import { contractFields, match } from "../triage/match/match.ts";
+import type { GatherOptions } from "../triage/gather/gather.ts";
+import { match } from "../triage/match/match.ts";
+import { recordedSubject } from "../triage/match/subject.ts";
+import { logPatterns } from "../triage/patterns.ts";
 import { plan } from "../triage/plan/plan.ts";
-import { type RecordOptions, recordReading } from "../triage/record/record.ts";
+import type { Reading } from "../triage/reading.ts";
+import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
 
 /** What the bot would have said when an issue was opened. */
-export interface Replayed extends ReturnType<typeof contractFields> {
+export interface Replayed extends MatchFields {
   number: number;
   createdAt: string;
   labels: string[];
@@ -44,7 +47,7 @@ export class Replay {
   readonly marks = new Map<number, number>();
   readonly #context: RepositoryContext<RecordedTracker>;
   readonly #settings: Settings;
-  readonly #recordOptions: RecordOptions;
+  readonly #gatherOptions: GatherOptions;
   /** Comments and closings that the database has not seen yet, by issue. */
   readonly #unseen = new Map<number, Comment[]>();
 
@@ -56,7 +59,7 @@ export class Replay {
       now,
     };
     this.#settings = settings;
-    this.#recordOptions = { ...historyOptions(follow), patterns: logPatterns(settings.rules) };
+    this.#gatherOptions = { ...historyOptions(follow), patterns: logPatterns(settings.rules) };
   }
 
   /** Yields one result for each issue, oldest first. */
@@ -97,19 +100,24 @@ export class Replay {
     const asOpened = { state: "open", stateReason: null, closedAt: null, duplicateOf: null, commentCount: 0 } as const;
     const issue = { ...final, ...asOpened, updatedAt: createdAt };
     const record = await this.#record(number, { issue, comments: [], complete: true, readAt: createdAt });
-    const matches = match({ record, bugs: await catalog.publish(record), rules: settings.rules, repository });
+    const matches = match({
+      subject: recordedSubject(record),
+      bugs: await catalog.publish(record),
+      rules: settings.rules,
+      repository,
+    });
     const isSkipped = includes(settings.skip.authors, issue.author.login);
     const planned = isSkipped ? null : plan({ record, matches, settings, repository, host, importing: false });
     const labels = await allowedLabels(tracker, planned?.labels ?? []);
-    return { number, ...contractFields(matches), labels, comment: planned?.comment ?? null, createdAt };
+    return { number, ...matchFields(matches), labels, comment: planned?.comment ?? null, createdAt };
   }
 
   async #record(number: number, reading: Reading): Promise<IssueRecord> {
     const { tracker, catalog } = this.#context;
-    const findFix: RecordOptions["findFix"] = async (issue) =>
+    const findFix: GatherOptions["findFix"] = async (issue) =>
       new FixFinder(tracker).find(issue, await tracker.comments(number));
     const loaded = await catalog.records.load(number);
-    return (await recordReading(this.#context, loaded, reading, { ...this.#recordOptions, findFix })).record;
+    return (await recordReading(this.#context, loaded, reading, { ...this.#gatherOptions, findFix })).record;
   }
 }
 

@@ -1,123 +1,13 @@
 import type { Probot } from "probot";
-import { z } from "zod";
-import { kindOfComment } from "../commands/comment-kind.ts";
-import type { Job, TriageCause } from "../queue/job.ts";
+import { jobsForEvent } from "../jobs/events.ts";
 import type { Queue } from "../queue/queue.ts";
-
-const installation = z.object({ id: z.number() });
-const repository = z
-  .object({ id: z.number(), name: z.string(), owner: z.object({ login: z.string() }) })
-  .transform(({ id, name, owner }) => ({ id, owner: owner.login, name }));
-const listedRepositories = z
-  .array(
-    z.object({ id: z.number(), full_name: z.string() }).transform(({ id, full_name }) => {
-      const [owner = "", name = ""] = full_name.split("/");
-      return { id, owner, name };
-    }),
-  )
-  .nullish();
-
-const repositoryEvent = z.object({ action: z.string(), installation, repository });
-const issueEvent = repositoryEvent.extend({
-  issue: z.object({ number: z.number(), pull_request: z.unknown().optional() }),
-});
-const commentEvent = issueEvent.extend({
-  comment: z.object({
-    id: z.number(),
-    body: z.string().nullish(),
-    user: z.object({ type: z.string().optional() }).nullish(),
-  }),
-});
-const installationEvent = z.object({
-  action: z.string(),
-  installation,
-  repositories: listedRepositories,
-  repositories_added: listedRepositories,
-  repositories_removed: listedRepositories,
-});
-
-const ISSUE_CAUSES: Record<string, TriageCause> = {
-  opened: "opened",
-  edited: "edited",
-  closed: "state",
-  reopened: "state",
-  deleted: "state",
-  transferred: "state",
-  milestoned: "state",
-  demilestoned: "state",
-  unlocked: "state",
-};
 
 /** The Probot app. It turns events into jobs, and a webhook is answered as soon as they are saved. */
 export function createApp(queue: Queue, now: () => number = Date.now): (probot: Probot) => void {
   return (probot) => {
     probot.onAny(async ({ id, name, payload }) => {
-      const jobs = jobsFor(id, name, payload, new Date(now()).toISOString());
+      const jobs = jobsForEvent(id, name, payload, new Date(now()).toISOString());
       await Promise.all(jobs.map((job) => queue.enqueue(job)));
     });
   };
-}
-
-function jobsFor(id: string, event: string, payload: unknown, at: string): Job[] {
-  switch (event) {
-    case "issues":
-      return issueJobs(id, issueEvent.parse(payload));
-    case "issue_comment":
-      return commentJobs(id, commentEvent.parse(payload));
-    case "release":
-    case "repository":
-      return repositoryJobs(id, event, repositoryEvent.parse(payload));
-    case "installation":
-    case "installation_repositories":
-      return installationJobs(id, installationEvent.parse(payload), at);
-    default:
-      return [];
-  }
-}
-
-function issueJobs(id: string, { action, issue, installation, repository }: z.infer<typeof issueEvent>): Job[] {
-  const cause = ISSUE_CAUSES[action];
-  if (!cause || issue.pull_request) return [];
-  return [{ id, installation: installation.id, repository, kind: "triage", issue: issue.number, cause }];
-}
-
-function commentJobs(
-  id: string,
-  { action, issue, comment, installation, repository }: z.infer<typeof commentEvent>,
-): Job[] {
-  const kind = kindOfComment(comment.body ?? "", comment.user?.type === "Bot");
-  if (issue.pull_request || kind === "own") return [];
-  const job = { id, installation: installation.id, repository, issue: issue.number };
-  if (action === "created" && kind === "command") return [{ ...job, kind: "command", comment: comment.id }];
-  return [{ ...job, kind: "triage", cause: action === "edited" ? "edited" : "commented" }];
-}
-
-function repositoryJobs(
-  id: string,
-  event: string,
-  { action, installation, repository }: z.infer<typeof repositoryEvent>,
-): Job[] {
-  const kinds: Record<string, "release" | "rename" | "erase"> = {
-    "release.published": "release",
-    "repository.renamed": "rename",
-    "repository.transferred": "rename",
-    "repository.deleted": "erase",
-  };
-  const kind = kinds[`${event}.${action}`];
-  return kind ? [{ id, installation: installation.id, repository, kind }] : [];
-}
-
-function installationJobs(id: string, payload: z.infer<typeof installationEvent>, at: string): Job[] {
-  const { action, repositories, repositories_added, repositories_removed } = payload;
-  const installation = payload.installation.id;
-  if (action === "deleted") return [{ id, installation, repository: null, kind: "uninstall" }];
-  const added = (action === "created" ? repositories : repositories_added) ?? [];
-  return [
-    ...added.map(
-      (repository): Job => ({ id: `${id}/${repository.id}`, installation, repository, kind: "install", at }),
-    ),
-    ...(repositories_removed ?? []).map(
-      (repository): Job => ({ id: `${id}/${repository.id}`, installation, repository, kind: "erase" }),
-    ),
-  ];
 }

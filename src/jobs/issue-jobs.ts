@@ -9,8 +9,9 @@ import type { JobOf } from "../queue/job.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue, Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
+import type { FetchedIssue } from "../triage/gather/live.ts";
 import { forgetIssue } from "../triage/record/record.ts";
-import { type FetchedIssue, type Triaged, triage } from "../triage/triage.ts";
+import { type Triaged, triage } from "../triage/triage.ts";
 import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
 import { reanalysisAfter } from "./reanalysis.ts";
 import type { Services } from "./services.ts";
@@ -66,8 +67,9 @@ export function handleCommand(job: JobOf<"command">, services: Services): Promis
 }
 
 /**
- * In a burst, many jobs ask for one refresh. The index can tell that another has done it, at no cost in rate limit. A
- * basis that has not moved proves nothing: an attempt may have changed the comment, and died before it could take note.
+ * Many jobs may ask for one refresh, and the index can tell that another has done it, at no cost in rate limit. That
+ * takes a digest other than the `stale` one. If the database has merely returned to how it was, an attempt may have
+ * changed the comment in between, and died before it could note that.
  */
 async function isUpToDate({ repository, issue, stale }: JobOf<"triage">, { database }: Services): Promise<boolean> {
   const entry = await database.findById(repository.id);

@@ -103,3 +103,9 @@ export function errorIdentity({ summary, resourceType, attribute }: LoggedError)
 export function distinctSigns(signs: readonly Sign[]): Sign[] {
   return firstDistinct(signs, ({ kind, provider }) => `${kind} ${provider}`, CAPS.signs);
 }
+
+export function showsAnything(facts: Facts): boolean {
+  const { crashes, errors, signs, secrets } = facts;
+  const hasVersion = Boolean(facts.tool?.version) || facts.providers.some(({ version }) => version);
+  return facts.debugLog || hasVersion || [crashes, errors, signs, secrets].some((list) => list.length > 0);
+}

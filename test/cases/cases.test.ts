@@ -1,10 +1,13 @@
 // Replays each folder of fixtures/cases from a signed webhook. With UPDATE_CASES=1, it writes what it finds.
+
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { collectEvidence } from "../../src/catalog/records/evidence.ts";
-import { contractFields, match } from "../../src/triage/match/match.ts";
+import { matchFields } from "../../src/contract/match-fields.ts";
+import { match } from "../../src/triage/match/match.ts";
+import { recordedSubject } from "../../src/triage/match/subject.ts";
 import { createWorld } from "../support/world.ts";
 
 const ROOT = "fixtures/cases";
@@ -47,7 +50,7 @@ test.each(readdirSync(ROOT))("%s", async (name) => {
       secrets: facts.secrets,
     },
     "plan.json": {
-      ...contractFields(match({ record, bugs, rules: [], repository: world.repo })),
+      ...matchFields(match({ subject: recordedSubject(record), bugs, rules: [], repository: world.repo })),
       labels: world.labels(last),
     },
     "comment.md": world.comment(last) ?? "",

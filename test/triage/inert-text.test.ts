@@ -7,6 +7,7 @@ import { blankRecord } from "../../src/catalog/records/record.ts";
 import { readHost } from "../../src/config/host.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/settings.ts";
 import { match } from "../../src/triage/match/match.ts";
+import { recordedSubject } from "../../src/triage/match/subject.ts";
 import { plan } from "../../src/triage/plan/plan.ts";
 
 const repository = { owner: "example", name: "terraform" };
@@ -101,7 +102,12 @@ async function commentOn({ own, theirs, name, reason, login }) {
     ],
     bot: { ...blank.bot, asked: true },
   };
-  const matches = match({ record, bugs: await memoryCatalog().publish(record), rules: [], repository });
+  const matches = match({
+    subject: recordedSubject(record),
+    bugs: await memoryCatalog().publish(record),
+    rules: [],
+    repository,
+  });
   return plan({ record, matches, settings: DEFAULT_SETTINGS, repository, host: readHost({}), importing: false })
     .comment;
 }

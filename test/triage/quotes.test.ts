@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { withoutBotQuotes } from "../../src/triage/analyze/quotes.ts";
+import { withoutBotQuotes } from "../../src/triage/gather/quotes.ts";
 
 const BOT = [
   "**Crash at `main.run`.**",

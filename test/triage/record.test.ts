@@ -4,7 +4,8 @@ import { collectEvidence } from "../../src/catalog/records/evidence.ts";
 import { readHost } from "../../src/config/host.ts";
 import { historyOptions } from "../../src/history/options.ts";
 import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
-import { forgetIssue, recordReading } from "../../src/triage/record/record.ts";
+import { forgetIssue } from "../../src/triage/record/record.ts";
+import { recordReading } from "../../src/triage/triage.ts";
 import { providerCrash } from "../support/crashes.ts";
 
 const at = (hour: number) => new Date(Date.UTC(2025, 0, 1, hour)).toISOString();

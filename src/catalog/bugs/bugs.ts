@@ -9,9 +9,10 @@ import {
   matchable,
   type Report,
   reportId,
+  reportsWithKey,
   summarizedCrash,
 } from "./connected-reports.ts";
-import { type Cluster, partition } from "./partition.ts";
+import { type Cluster, clusterJoinedBy, partition } from "./partition.ts";
 import { KEYS, type Summary } from "./summary.ts";
 
 /** The reports of one bug, and what is known of it. */
@@ -38,7 +39,7 @@ export class Bugs {
     this.view = view;
   }
 
-  /** The bug of one of an issue's crashes, or with no print, of an issue that has no stack. */
+  /** The bug of one of an issue's crashes, or with no fingerprint, of an issue that has no stack. */
   ofCrash(issue: number, fingerprint: Fingerprint | null): Bug | null {
     const id = reportId(issue, fingerprint);
     const summary = matchable(this.view, issue);
@@ -49,6 +50,13 @@ export class Bugs {
       }
     }
     return this.#byReport.get(id) ?? null;
+  }
+
+  /** The bug that a crash would join if somebody reported it now. */
+  ofNewCrash(fingerprint: Fingerprint): Bug | null {
+    const sharingKey = fingerprint.keys.flatMap((key) => reportsWithKey(this.view, key));
+    const candidates = new Set(sharingKey.flatMap((report) => this.ofCrash(report.issue, report.fingerprint) ?? []));
+    return clusterJoinedBy(fingerprint, [...candidates]);
   }
 
   /** The bug that an issue is about. */
@@ -99,7 +107,7 @@ function toBug(cluster: Cluster): Bug {
   };
 }
 
-/** Follows the strongest tie to the end of its chain. A tie that would close a cycle is overruled by those before it. */
+/** Follows the strongest link to the end of its chain. A link that would close a cycle is overruled by those before it. */
 function findCanonical({ reports, links }: Cluster): number {
   const parents = new Map<number, number>();
   const rootOf = (issue: number): number => {

@@ -2,7 +2,7 @@ import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { IndexView } from "../search/view.ts";
 import { KEYS, type Summary, type SummaryLink } from "./summary.ts";
 
-/** One crash in one issue. An issue with no stack is one report with no print, so that chains can pass through it. */
+/** One crash in one issue. An issue with no stack is one report with no fingerprint, so that chains can pass through it. */
 export interface Report {
   id: string;
   issue: number;
@@ -97,7 +97,7 @@ function isRedundant(view: IndexView<Summary>, key: string, reports: Report[]): 
   );
 }
 
-function reportsWithKey(view: IndexView<Summary>, key: string): ReportRef[] {
+export function reportsWithKey(view: IndexView<Summary>, key: string): ReportRef[] {
   const found: ReportRef[] = [];
   const consider = (issue: number, fingerprint: Fingerprint | null): void => {
     const summary = fingerprint?.keys.includes(key) ? matchable(view, issue) : null;

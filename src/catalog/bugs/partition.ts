@@ -1,4 +1,4 @@
-import { conflicts } from "../../signatures/fingerprint.ts";
+import { conflicts, type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import { groupBy } from "../group-by.ts";
 import type { ConnectedReports, Report, ReportLink } from "./connected-reports.ts";
 
@@ -14,7 +14,7 @@ function oldestFirst(a: Report, b: Report): number {
   return a.reportedAt < b.reportedAt ? -1 : 1;
 }
 
-/** Divides a neighbourhood into bugs: first by what maintainers said, then by signature. */
+/** Divides connected reports into bugs: first by what maintainers said, then by signature. */
 export function partition({ reports, byKey, links }: ConnectedReports): Cluster[] {
   const sets = new ReportSets(reports, separations(reports));
   const held = links.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
@@ -27,15 +27,43 @@ export function partition({ reports, byKey, links }: ConnectedReports): Cluster[
   }));
 }
 
+/** The cluster that `partition` would put a newer report of this crash in, of those that share a key with it. */
+export function clusterJoinedBy<Group extends Pick<Cluster, "reports">>(
+  crash: Fingerprint,
+  clusters: Group[],
+): Group | null {
+  const known = clusters
+    .flatMap((cluster) =>
+      cluster.reports.flatMap((report) => {
+        const { fingerprint } = report;
+        return fingerprint && shareKey(fingerprint, crash) ? { cluster, report, fingerprint } : [];
+      }),
+    )
+    .sort((a, b) => oldestFirst(a.report, b.report));
+  const onSameLine = known.filter(({ fingerprint }) => fingerprint.culprit.line === crash.culprit.line);
+  const onSameSpot = onSameLine.find(({ fingerprint }) => fingerprint.build === crash.build);
+  if (onSameSpot) return onSameSpot.cluster;
+  const spots = [...new Map(known.map((each) => [spotName(each.fingerprint), each])).values()];
+  const isSplit = spots.some(
+    (a) =>
+      conflicts(a.fingerprint, crash) ||
+      spots.some((b) => a.cluster !== b.cluster && conflicts(a.fingerprint, b.fingerprint)),
+  );
+  return (isSplit ? onSameLine : known)[0]?.cluster ?? null;
+}
+
+/** Equal for crashes at one line of one build. */
+function spotName(fingerprint: Fingerprint | null): string {
+  return `${fingerprint?.build}:${fingerprint?.culprit.line}`;
+}
+
 function strongestFirst(a: ReportLink, b: ReportLink): number {
   const isMark = (link: ReportLink): number => Number(link.link.kind === "duplicate");
   return isMark(a) - isMark(b) || b.link.at.localeCompare(a.link.at) || b.from.issue - a.from.issue;
 }
 
 function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  const spots = [
-    ...groupBy(reports, ({ fingerprint }) => `${fingerprint?.build}:${fingerprint?.culprit.line}`).values(),
-  ];
+  const spots = [...groupBy(reports, ({ fingerprint }) => spotName(fingerprint)).values()];
   for (const sameSpot of spots) sets.joinAll(sameSpot);
   const builds = groupBy(
     spots.flatMap((sameSpot) => sameSpot.slice(0, 1)),

@@ -17,7 +17,8 @@ export interface Related {
 }
 
 export interface RelatedQuery {
-  number: number;
+  /** Only issues with a lower number are candidates. */
+  before: number;
   fingerprint: Fingerprint | null;
   errors: LoggedError[];
   terms: Terms;
@@ -37,9 +38,9 @@ const FAINT_STACK = 0.5;
 
 /** Earlier issues, best first: the strong matches of every kind, then the weak. */
 export function findRelated(view: IndexView<Summary>, query: RelatedQuery): Related[] {
-  const isEligible = (number: number): boolean => number < query.number && !query.exclude.has(number);
+  const isEligible = (number: number): boolean => number < query.before && !query.exclude.has(number);
   const byText = view
-    .rankByText(query.terms, { before: query.number, limit: 3 * MOST_RELATED })
+    .rankByText(query.terms, { before: query.before, limit: 3 * MOST_RELATED })
     .filter(({ number }) => isEligible(number))
     .map(
       ({ number, strength }): Candidate => ({ number, reason: "similar-text", strong: strength >= STRONG_TEXT_MATCH }),

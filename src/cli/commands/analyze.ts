@@ -1,13 +1,14 @@
+import { analyzeInput, type ReadingHost } from "../../contract/analysis.ts";
+import type { MatchFields } from "../../contract/match-fields.ts";
 import type { Facts } from "../../model/facts.ts";
-import { analyzeInput, type ReadingHost } from "../analyze-input.ts";
-import { type LookUpResult, summarize } from "../output/analyze-summary.ts";
+import { summarize } from "../output/analyze-summary.ts";
 
 /** Runs `inquest analyze`: prints one result for each input, in order, and returns the exit status. */
 export async function runAnalyze(
   inputs: string[],
   options: { json?: boolean; follow?: boolean },
   host: ReadingHost & { color: boolean },
-  lookUp?: (facts: Facts, text: string) => Promise<LookUpResult>,
+  lookUp?: (facts: Facts, text: string) => Promise<MatchFields>,
 ): Promise<number> {
   let status = 0;
   for (const [index, input] of inputs.entries()) {

@@ -1,13 +1,16 @@
+import { type MatchFields, matchFields } from "../../contract/match-fields.ts";
 import type { Facts } from "../../model/facts.ts";
-import { lookUp } from "../../triage/match/look-up.ts";
+import { match } from "../../triage/match/match.ts";
+import { unrecordedSubject } from "../../triage/match/subject.ts";
 import { findRepository, openDatabase, type StoreOption } from "../context.ts";
 
-/** The look-up behind `inquest analyze --repo`. */
+/** The look-up behind `inquest analyze --repo`: what the bot would match a text to, were it a new issue. */
 export async function openLookUp(
   name: string,
   options: StoreOption,
-): Promise<(facts: Facts, text: string) => ReturnType<typeof lookUp>> {
-  const { entry, catalog } = await findRepository(await openDatabase(options, "read"), name);
-  let sequence = 0;
-  return (facts, text) => lookUp(catalog, entry, { facts, text, sequence: ++sequence });
+): Promise<(facts: Facts, text: string) => Promise<MatchFields>> {
+  const { entry: repository, catalog } = await findRepository(await openDatabase(options, "read"), name);
+  const bugs = await catalog.bugs();
+  return async (facts, text) =>
+    matchFields(match({ subject: unrecordedSubject(facts, text), bugs, rules: [], repository }));
 }

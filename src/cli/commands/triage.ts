@@ -2,10 +2,10 @@ import { type Environment, readHost } from "../../config/host.ts";
 import { SETTINGS_PATH } from "../../config/settings.ts";
 import { loadSettings } from "../../config/settings-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
+import { matchFields } from "../../contract/match-fields.ts";
 import { fullName, parseIssueReference } from "../../tracker/names.ts";
 import { toTime } from "../../tracker/time.ts";
 import type { Issue } from "../../tracker/tracker.ts";
-import { contractFields } from "../../triage/match/match.ts";
 import { TRIAGE_MARKER } from "../../triage/own-comments.ts";
 import { type Triaged, triage } from "../../triage/triage.ts";
 import { connect, openDatabase, type StoreOption } from "../context.ts";
@@ -51,7 +51,7 @@ function toJson({ number }: Issue, { matches, plan, changes, outcome }: Triaged)
   const action = changes?.comment.action ?? "none";
   return {
     number,
-    ...contractFields(matches),
+    ...matchFields(matches),
     comment: plan.comment,
     action,
     addLabels: add,

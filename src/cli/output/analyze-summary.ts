@@ -1,16 +1,9 @@
 import { styleText } from "node:util";
+import type { Analysis } from "../../contract/analysis.ts";
+import type { MatchFields } from "../../contract/match-fields.ts";
 import type { Frame, LoggedError, Sign } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
 import { baseName } from "../../text/paths.ts";
-import type { Analysis } from "../analyze-input.ts";
-
-/** What the database knows of an input. */
-export interface LookUpResult {
-  known: number | null;
-  related: number[];
-  status: string | null;
-  fixedIn: string | null;
-}
 
 type Row = [label: string, value: string | null | false];
 
@@ -25,7 +18,7 @@ const SIGN_WORDS = {
 const CONTROL = /\p{Cc}/gu;
 
 /** Words an analysis for a terminal. */
-export function summarize(analysis: Analysis & Partial<LookUpResult>, color: boolean): string {
+export function summarize(analysis: Analysis & Partial<MatchFields>, color: boolean): string {
   const hasStack = analysis.crashes.some((crash) => crash.site);
   const rows: Row[] = [
     ["Ran", describeRun(analysis)],
@@ -89,7 +82,7 @@ function errorRow({ summary, resource, attribute, symptom, line }: LoggedError):
   ];
 }
 
-function lookUpRows({ known, related, status, fixedIn }: Partial<LookUpResult>): Row[] {
+function lookUpRows({ known, related, status, fixedIn }: Partial<MatchFields>): Row[] {
   if (!related) return [];
   const state = [status, fixedIn && `fix in v${fixedIn}`].filter(Boolean).join(", ");
   return [

@@ -2,8 +2,6 @@ import { once } from "node:events";
 import { constants, copyFileSync, existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { Probot, run } from "probot";
-import type { StoreOption } from "../../cli/context.ts";
-import { note } from "../../cli/output/terminal.ts";
 import { hasCredentials } from "../../config/credentials.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { packageFile } from "../../config/package-file.ts";
@@ -13,7 +11,10 @@ import type { JobRunner, Queue } from "../../queue/queue.ts";
 import { openStore } from "../../store/open.ts";
 import { type JobSide, link, probotOptions, type WebhookSide } from "./threads.ts";
 
-export interface ServeOptions extends StoreOption {
+export interface ServeOptions {
+  store: string;
+  /** Tells the operator something, outside of the JSON log. */
+  note(text: string): void;
   smee?: boolean;
 }
 
@@ -61,7 +62,7 @@ function readPort({ PORT }: Environment): number {
 }
 
 /** Hands over to Probot's registration page, which makes the app from `app.yml` and writes its credentials to `.env`. */
-async function register({ smee }: ServeOptions, env: Environment): Promise<void> {
+async function register({ smee, note }: ServeOptions, env: Environment): Promise<void> {
   if (env.NODE_ENV === "production") {
     throw new Error("APP_ID and PRIVATE_KEY are not set: set them, or register an app with NODE_ENV unset.");
   }

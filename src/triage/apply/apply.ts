@@ -1,29 +1,124 @@
-import type { TrackerWriter } from "../../tracker/tracker.ts";
-import type { CommentChange, LabelChanges } from "./changes.ts";
+import type { Bugs } from "../../catalog/bugs/bugs.ts";
+import { bugsDigest } from "../../catalog/bugs/comment-inputs.ts";
+import type { BotState, IssueRecord } from "../../catalog/records/record.ts";
+import type { Loaded } from "../../catalog/records/records.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Comment, Issue, Tracker, TrackerWriter } from "../../tracker/tracker.ts";
+import type { RepositoryContext } from "../context.ts";
+import { findOwnComments, TRIAGE_MARKER } from "../own-comments.ts";
+import type { Plan } from "../plan/plan.ts";
+import { commentChange, labelChanges } from "./changes.ts";
+import { evidenceDigests, findSkipReason, type SkipReason } from "./skip-reason.ts";
+import { type Changes, changesAnything, writeUnlessRefused } from "./write.ts";
 
-/** The difference between an issue and its plan. */
-export interface Changes {
-  comment: CommentChange;
-  /** Further comments of the bot's, which two hosts running at once could leave. */
-  strays: number[];
-  labels: LabelChanges;
+export interface ApplyInput {
+  issue: Issue;
+  comments: Comment[];
+  loaded: Loaded;
+  bugs: Bugs;
+  planned: Plan;
 }
 
-export function changesAnything({ comment, strays, labels }: Changes): boolean {
-  return comment.action !== "none" || strays.length + labels.add.length + labels.remove.length > 0;
+export interface ApplyOptions {
+  /** Null when the repository's file is invalid. */
+  settings: Settings | null;
+  /** Whether history is still being imported. */
+  importing: boolean;
+  /** Whether the operator named this issue on the command line. */
+  requested?: boolean;
+  /** Null to work out the changes and make none. */
+  writer: TrackerWriter | null;
 }
 
-/** Makes the changes, and returns the id of a comment that it created. The comment goes first: it is what matters. */
+export interface Applied {
+  outcome: SkipReason | "dry-run" | "refused" | "unchanged" | "changed";
+  /** Null when the issue was skipped. */
+  changes: Changes | null;
+  /** The record and the bugs as they stand after this run. */
+  record: IssueRecord;
+  bugs: Bugs;
+}
+
+/** Makes the issue agree with its plan, as far as people's own changes allow, and notes in the record what was done. */
 export async function apply(
-  writer: TrackerWriter,
-  issue: number,
-  { comment, strays, labels }: Changes,
-): Promise<number | null> {
-  const created = comment.action === "create" ? await writer.createComment(issue, comment.body) : null;
-  if (comment.action === "update") await writer.updateComment(comment.id, comment.body);
-  if (comment.action === "delete") await writer.deleteComment(comment.id);
-  for (const id of strays) await writer.deleteComment(id);
-  if (labels.add.length > 0) await writer.addLabels(issue, labels.add);
-  for (const label of labels.remove) await writer.removeLabel(issue, label);
-  return created;
+  { tracker, catalog }: RepositoryContext,
+  input: ApplyInput,
+  options: ApplyOptions,
+): Promise<Applied> {
+  const { issue, loaded, bugs } = input;
+  const { record } = loaded;
+  const { settings, requested = false } = options;
+  const own = await findOwnComments(tracker, input.comments, TRIAGE_MARKER);
+  const skipReason = findSkipReason({ issue, record, settings, hasComment: own.length > 0, requested });
+  const changes = skipReason ? null : await findChanges(tracker, input, own, options);
+  const writer = settings?.dryRun ? null : options.writer;
+  const written = changes && writer && (await writeUnlessRefused(writer, issue.number, changes));
+
+  const noted = await catalog.records.update(loaded, (current) => {
+    const bot = { ...current.bot, comment: own[0]?.id ?? current.bot.comment };
+    const next =
+      changes && written
+        ? afterWriting(bot, input, { changes, created: written.created, importing: options.importing })
+        : withoutWriting(bot, input, skipReason);
+    return { ...current, bot: next };
+  });
+  const done = changes && changesAnything(changes) ? "changed" : "unchanged";
+  return {
+    outcome: skipReason ?? (writer ? (written ? done : "refused") : "dry-run"),
+    changes,
+    record: noted.record,
+    bugs: noted.record === record ? bugs : await catalog.publish(noted.record),
+  };
+}
+
+async function findChanges(
+  tracker: Tracker,
+  { issue, loaded, planned }: ApplyInput,
+  [existing, ...strays]: Comment[],
+  { settings, requested }: ApplyOptions,
+): Promise<Changes> {
+  const { bot } = loaded.record;
+  // Turning comments off leaves those that are there, and a closed issue keeps its labels.
+  const leavesComment = settings?.comment === "never" && !bot.asked && !bot.replyPending;
+  const leavesLabels = issue.state === "closed" && !bot.replyPending && !requested;
+  return {
+    comment: leavesComment ? { action: "none" } : commentChange(planned.comment, existing, bot),
+    strays: strays.map(({ id }) => id),
+    labels: leavesLabels
+      ? { add: [], remove: [], owned: bot.labels }
+      : await labelChanges(tracker, issue, planned.labels, bot),
+  };
+}
+
+function afterWriting(
+  bot: BotState,
+  { issue, loaded, bugs, planned }: ApplyInput,
+  { changes, created, importing }: { changes: Changes; created: number | null; importing: boolean },
+): BotState {
+  const commentInputs = {
+    bugs: bugsDigest(bugs, issue.number, planned.cites),
+    cites: planned.cites,
+    evidence: evidenceDigests(loaded.record),
+    provisional: importing,
+  };
+  return {
+    ...bot,
+    replyPending: false,
+    comment: changes.comment.action === "delete" ? null : (created ?? bot.comment),
+    labels: changes.labels.owned,
+    commentInputs: planned.comment !== null || planned.labels.length > 0 ? commentInputs : null,
+  };
+}
+
+/**
+ * An issue is queued for a refresh for as long as its `commentInputs` differ from the database. So they are brought up
+ * to date even though the comment was not, or an issue that is always skipped would be queued for ever.
+ */
+function withoutWriting(bot: BotState, { issue, bugs }: ApplyInput, skipReason: SkipReason | null): BotState {
+  const shown = bot.commentInputs;
+  return {
+    ...bot,
+    replyPending: bot.replyPending && skipReason !== null,
+    commentInputs: shown && { ...shown, bugs: bugsDigest(bugs, issue.number, shown.cites), provisional: false },
+  };
 }

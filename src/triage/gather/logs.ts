@@ -1,16 +1,14 @@
 import pMap from "p-map";
-import { analyzeFile } from "../../analysis/analyze.ts";
 import type { LinkedLog } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
-import { isUnread, type Unread } from "../../logs/file.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { showsAnything } from "../../model/facts.ts";
 import type { LogLink } from "../../sources/links.ts";
-import { openLink } from "../../sources/open.ts";
 import { toTime } from "../../tracker/time.ts";
-import { type Pattern, PatternWatcher } from "../analyze/patterns.ts";
-import { showsAnything } from "../analyze/posts.ts";
+import { type Pattern, PatternWatcher } from "../patterns.ts";
+import { readSource } from "./read-source.ts";
 
 export interface LogOptions {
   host: Host;
@@ -60,14 +58,8 @@ export function unfollowedLog({ key, link }: WantedLog, retryAt: string | null):
 async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns }: LogOptions): Promise<LinkedLog> {
   const watcher = new PatternWatcher(patterns ?? []);
   const onText = patterns?.length ? (text: string): void => void watcher.see(text) : undefined;
-  const files: LinkedLog["files"] = [];
-  const unread: Unread[] = [];
-  for await (const opened of openLink(wanted.link, { ...host, budget })) {
-    for await (const item of isUnread(opened) ? [opened] : analyzeFile(opened, { budget, onText })) {
-      if (isUnread(item)) unread.push(item);
-      else files.push({ name: safeName(item.name), facts: item.facts });
-    }
-  }
+  const { files: found, unread } = await readSource(wanted.link, { ...host, budget, onText });
+  const files = found.map(({ name, facts }) => ({ name: safeName(name), facts }));
 
   const { stored } = wanted;
   const attempts = (stored?.retryAt ? stored.attempts : 0) + 1;

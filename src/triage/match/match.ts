@@ -1,8 +1,7 @@
 import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
-import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
-import type { IssueRecord } from "../../catalog/records/record.ts";
+import { type Evidence, type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Rule } from "../../config/settings.ts";
 import { type Product, productVersion, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
@@ -10,6 +9,7 @@ import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import { type BugMatch, compareWithFix, type Known, type Proof } from "./known-bug.ts";
 import { matchingRules } from "./rules.ts";
+import type { Subject } from "./subject.ts";
 
 export interface MatchedCrash extends FoundCrash {
   product: Product | null;
@@ -34,31 +34,37 @@ export interface Matches {
 }
 
 export interface MatchInput {
-  record: IssueRecord;
+  subject: Subject;
   bugs: Bugs;
   rules: Rule[];
   repository: RepositoryName;
 }
 
+/** Finds the known bug, the maintainers' rules and the related issues that a report's evidence leads to. It only reads. */
 export function match(input: MatchInput): Matches {
-  const { record, bugs } = input;
-  const evidence = collectEvidence(record);
+  const { subject, bugs } = input;
+  const { number, evidence } = subject;
+  const summary = number === null ? null : bugs.view.summary(number);
+  const verdicts = summary?.links.filter(({ kind }) => kind !== "duplicate") ?? [];
+  const hasVerdict = verdicts.length > 0 || Boolean(summary?.fixVerdicts.length);
   const crashes = evidence.crashes.map((found) => matchCrash(found, input));
   const main = crashes.find(({ source }) => source.own) ?? null;
-  const separated = separatedFrom(bugs.view, record.number);
+  const separated = number === null ? [] : separatedFrom(bugs.view, number);
   const rules = matchingRules(input.rules, evidence).filter(({ issue }) => !issue || !separated.includes(issue));
 
-  const bug = bugs.ofCrash(record.number, main?.fingerprint ?? judgedFingerprint(input));
+  // The crash that a maintainer judged stands in for one that has since been edited away.
+  const judged = verdicts.findLast(({ kind }) => kind === "same-as")?.own ?? null;
+  const bug = findBug(main?.fingerprint ?? judged, input);
   const byRecord = main?.fingerprint ? main.known : knownWithoutStack(bug, evidence, input);
   const known = byRecord?.issue ? byRecord : (knownByRule(rules, evidence, input) ?? byRecord);
   const members = issuesInBug(bug);
   const named = [known, ...crashes.map((crash) => crash.known)].flatMap((each) => each?.issue ?? []);
-  const siblings = members.filter((issue) => issue < record.number && issue !== known?.issue);
+  const siblings = members.filter((issue) => (number === null || issue < number) && issue !== known?.issue);
   const query = {
-    number: record.number,
+    before: number ?? Number.POSITIVE_INFINITY,
     fingerprint: main?.fingerprint ?? null,
     errors: evidence.facts.errors,
-    terms: record.terms,
+    terms: subject.terms,
     exclude: new Set([...members, ...named, ...separated.flatMap((issue) => issuesInBug(bugs.ofIssue(issue)))]),
   };
   return {
@@ -66,9 +72,7 @@ export function match(input: MatchInput): Matches {
     main,
     others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
     known,
-    isTiedToCrash: Boolean(
-      byRecord && record.verdicts.length > 0 && bug?.reports.some(({ fingerprint }) => fingerprint),
-    ),
+    isTiedToCrash: Boolean(byRecord && hasVerdict && bug?.reports.some(({ fingerprint }) => fingerprint)),
     rules,
     // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.
     related: known?.issue && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
@@ -76,19 +80,10 @@ export function match(input: MatchInput): Matches {
   };
 }
 
-/** The fields that `replay` and `analyze --repo` promise. */
-export function contractFields({ known, siblings, related }: Matches): {
-  known: number | null;
-  related: number[];
-  status: Known["status"];
-  fixedIn: string | null;
-} {
-  return {
-    known: known?.issue ?? null,
-    related: [...siblings, ...related.map(({ number }) => number)].slice(0, MOST_RELATED),
-    status: known?.status ?? null,
-    fixedIn: known?.fixedIn ?? null,
-  };
+function findBug(fingerprint: Fingerprint | null, { subject, bugs }: MatchInput): Bug | null {
+  return subject.number === null
+    ? fingerprint && bugs.ofNewCrash(fingerprint)
+    : bugs.ofCrash(subject.number, fingerprint);
 }
 
 function issuesInBug(bug: Bug | null): number[] {
@@ -104,11 +99,12 @@ function regressionsAmong(newerRepeats: FoundCrash[], crashes: MatchedCrash[], i
   });
 }
 
-function matchCrash(found: FoundCrash, { record, bugs, repository }: MatchInput): MatchedCrash {
+function matchCrash(found: FoundCrash, input: MatchInput): MatchedCrash {
+  const { subject, repository } = input;
   const tool = toolThatRan(found)?.name ?? null;
   const product = projects.crashProduct(found.crash, tool);
-  const bug = found.fingerprint && bugs.ofCrash(record.number, found.fingerprint);
-  const bugMatch = bug && toBugMatch(bug, record.number, found.fingerprint, { product, version: found.crash.version });
+  const bug = found.fingerprint && findBug(found.fingerprint, input);
+  const bugMatch = bug && toBugMatch(bug, subject.number, found.fingerprint, { product, version: found.crash.version });
   return {
     ...found,
     product,
@@ -119,7 +115,7 @@ function matchCrash(found: FoundCrash, { record, bugs, repository }: MatchInput)
 
 function toBugMatch(
   bug: Bug,
-  issue: number,
+  issue: number | null,
   fingerprint: Fingerprint | null,
   failed: BugMatch["failed"],
 ): BugMatch | null {
@@ -127,29 +123,24 @@ function toBugMatch(
   if (isCanonical && !bug.fix) return null;
   const hasSameSignature = (report: Report): boolean =>
     report.issue !== issue && shareKey(report.fingerprint, fingerprint);
-  const sameKeyIssue =
+  const sameKey =
     bug.reports.find((report) => report.issue === bug.canonical && hasSameSignature(report)) ??
     bug.reports.find(hasSameSignature);
-  const proof: Proof = sameKeyIssue ? { kind: "signature", sameKeyIssue: sameKeyIssue.issue } : { kind: "maintainer" };
+  const proof: Proof = sameKey ? { kind: "signature", sameKeyIssue: sameKey.issue } : { kind: "maintainer" };
   return { issue: isCanonical ? null : bug.canonical, proof, bug, failed };
 }
 
-/** The crash that a maintainer judged, which stands in for one that has since been edited away. */
-function judgedFingerprint({ record, bugs }: MatchInput): Fingerprint | null {
-  return bugs.view.summary(record.number)?.links.findLast(({ kind }) => kind === "same-as")?.own ?? null;
-}
-
-function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { record, repository }: MatchInput): Known | null {
+function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { subject, repository }: MatchInput): Known | null {
   const product = bug?.fixedProduct ?? projects.repositoryProduct(repository.name);
-  const bugMatch = bug && toBugMatch(bug, record.number, null, { product, version: productVersion(product, facts) });
+  const bugMatch = bug && toBugMatch(bug, subject.number, null, { product, version: productVersion(product, facts) });
   return bugMatch && compareWithFix(bugMatch, repository);
 }
 
-function knownByRule(rules: Rule[], { facts }: Evidence, { record, bugs, repository }: MatchInput): Known | null {
-  const rule = rules.find(({ issue, fixedIn }) => (issue ? issue !== record.number : fixedIn));
+function knownByRule(rules: Rule[], { facts }: Evidence, { subject, bugs, repository }: MatchInput): Known | null {
+  const rule = rules.find(({ issue, fixedIn }) => (issue ? issue !== subject.number : fixedIn));
   if (!rule) return null;
   const recorded = rule.issue ? bugs.ofIssue(rule.issue) : null;
-  if (recorded?.canonical === record.number) return null;
+  if (recorded?.canonical === subject.number) return null;
   const product: Product | null = rule.provider
     ? providerProduct(rule.provider)
     : (projects.repositoryProduct(repository.name) ?? facts.tool?.name ?? null);

@@ -3,7 +3,7 @@ import type { Evidence, Source } from "../../catalog/records/evidence.ts";
 import type { Rule } from "../../config/settings.ts";
 import type { Facts } from "../../model/facts.ts";
 import { digest } from "../../text/digest.ts";
-import { compilePattern } from "../analyze/patterns.ts";
+import { compilePattern } from "../patterns.ts";
 
 /** The maintainers' rules that the author's own evidence meets, in the file's order. */
 export function matchingRules(rules: Rule[], { facts, sources }: Evidence): Rule[] {

@@ -1,7 +1,6 @@
 import { type IssueRecord, isIgnored } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import type { Settings } from "../../config/settings.ts";
-import { digest } from "../../text/digest.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import type { Matches } from "../match/match.ts";
 import { renderComment } from "../wording/comment.ts";
@@ -28,6 +27,7 @@ export interface PlanInput {
   importing: boolean;
 }
 
+/** Decides what the issue should have, with no I/O. It does not look at what the issue has now. */
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record)) return { comment: null, labels: [], cites: [] };
   const findings = toFindings(record, matches, host.limits.links);
@@ -40,20 +40,6 @@ export function plan({ record, matches, settings, repository, host, importing }:
     labels: labelsFor(findings, settings.labels, repository),
     cites: citedIssues(findings),
   };
-}
-
-/** Names each piece of evidence in a record, to tell later whether one has been taken away. */
-export function evidenceDigests({ posts, logs }: IssueRecord): string[] {
-  const pasted = posts.flatMap(({ comment, facts }) =>
-    [
-      ...facts.crashes.map(({ message }) => message),
-      ...facts.errors.map(({ summary }) => summary),
-      ...facts.signs.map(({ kind }) => kind),
-      ...facts.secrets.map(({ kind }) => kind),
-      ...(facts.debugLog ? ["debug log"] : []),
-    ].map((item) => digest(`${comment}:${item}`)),
-  );
-  return [...new Set([...pasted, ...logs.map(({ key }) => key)])];
 }
 
 function citedIssues(findings: Findings): number[] {

@@ -1,95 +1,38 @@
+import type { Bugs } from "../../catalog/bugs/bugs.ts";
 import { collectEvidence } from "../../catalog/records/evidence.ts";
-import {
-  blankRecord,
-  hasOldAnalysis,
-  type IssueRecord,
-  type LinkedLog,
-  type Post,
-} from "../../catalog/records/record.ts";
+import { blankRecord, hasOldAnalysis, type IssueRecord, type Post } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
-import { searchTerms } from "../../catalog/search/terms.ts";
-import type { Terms } from "../../catalog/search/view.ts";
 import type { Fix } from "../../fixes/fix.ts";
 import { mergeFixes } from "../../fixes/status.ts";
-import { redact } from "../../logs/secrets/scanner.ts";
-import type { LogLink } from "../../sources/links.ts";
-import type { Comment, Issue } from "../../tracker/tracker.ts";
-import { readMarks } from "../analyze/marks.ts";
-import type { Pattern } from "../analyze/patterns.ts";
-import { readPosts } from "../analyze/posts.ts";
+import type { Issue } from "../../tracker/tracker.ts";
+import type { Analyzed } from "../analyze/analyze.ts";
 import type { RepositoryContext } from "../context.ts";
-import { cappedUntil, spend } from "../gather/hourly-cap.ts";
-import { fetchLogs, unfollowedLog, type WantedLog } from "../gather/logs.ts";
-import { isStale, linksWithinLimit, mergeLogs, overlay, type Reading, toHeader } from "../gather/reading.ts";
+import { spend } from "../hourly-cap.ts";
+import { isStale, linksWithinLimit, mergeLogs, overlay, toHeader } from "../reading.ts";
+import { issueTerms } from "./terms.ts";
 
-export interface RecordOptions {
-  /** Whether links are fetched at all. */
-  follow: boolean;
-  /** Null where the repository's settings are not at hand: what the record says of patterns then stands. */
-  patterns: Pattern[] | null;
-  isMaintainer(comment: Comment): Promise<boolean>;
-  /** Looks up a closed issue's fix. Without it, the look-up is left for later. */
-  findFix?: (issue: Issue) => Promise<Fix | null>;
-  /** Analyse every text again, and fetch again each log that was last fetched before this time. */
-  refetchBefore?: string | null;
-  /** Whether new downloads count against the hourly cap. */
-  capped?: boolean;
-  /** Whether the issue is known to be newer than the installation. */
-  sinceInstallation?: boolean;
+/** Stores a reading and indexes it, and gives the bugs as they then stand. */
+export async function record(context: RepositoryContext, analyzed: Analyzed): Promise<{ loaded: Loaded; bugs: Bugs }> {
+  const loaded = await saveRecord(context, analyzed);
+  return { loaded, bugs: await context.catalog.publish(loaded.record) };
 }
 
-/** Gathers and analyses what a reading holds, and records it. Maintainers' verdicts and the bot's state are kept. */
-export async function recordReading(
-  context: RepositoryContext,
-  loaded: Loaded,
-  reading: Reading,
-  options: RecordOptions,
-): Promise<Loaded> {
-  const { catalog, host, tracker } = context;
-  const { record: stored } = loaded;
-  const { issue, comments } = reading;
-  const markSinceInstallation = (record: IssueRecord): IssueRecord =>
-    options.sinceInstallation && !record.bot.sinceInstallation
-      ? { ...record, bot: { ...record.bot, sinceInstallation: true } }
-      : record;
-  if (isStale(reading, stored)) return catalog.records.update(loaded, markSinceInstallation);
-
-  const afresh = stored.bot.refetchPending && reading.complete && options.follow;
-  const isFull = Boolean(options.refetchBefore);
-  const read = readPosts(issue, comments, {
-    host,
-    patterns: options.patterns,
-    stored: stored.posts,
-    afresh: afresh || isFull,
-  });
-  const { posts } = read;
-  const keys = linksWithinLimit(overlay(reading, stored.posts, posts), host.limits.links);
-  const { logs, spends } = await gatherLogs(context, wantedLogs(keys, read.links, stored), stored, afresh, options);
-  const marks = await readMarks(comments, { ...options, repository: tracker.repository, stored: stored.marks });
-  const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
-
-  return catalog.records.update(loaded, (current) => {
-    if (isStale(reading, current)) return markSinceInstallation(current);
-    const allPosts = overlay(reading, current.posts, posts);
-    const next: IssueRecord = {
-      ...current,
-      ...fixState(current, issue, fix, tracker.repository.id !== null),
-      issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
-      readAt: reading.complete ? reading.readAt : current.readAt,
-      posts: allPosts,
-      logs: mergeLogs(linksWithinLimit(allPosts, host.limits.links), current.logs, logs),
-      marks: overlay(reading, current.marks, marks),
-      bot: {
-        ...current.bot,
-        refetchPending: current.bot.refetchPending && !afresh,
-        quietSince: quietSince(current, reading, posts, isFull),
-        downloadTimes: spends ? spend(current.bot.downloadTimes, context.now()) : current.bot.downloadTimes,
-      },
+/** Writes a reading into its issue's record, unless that has a later one. Verdicts and the bot's state are kept. */
+export function saveRecord(context: RepositoryContext, analyzed: Analyzed): Promise<Loaded> {
+  const { loaded, reading, options, releasedVersions } = analyzed;
+  return context.catalog.records.update(loaded, (current) => {
+    // Nothing was gathered for a reading that was stale from the start.
+    const isLate = isStale(reading, loaded.record) || isStale(reading, current);
+    const next = isLate ? current : withReading(current, analyzed, context);
+    return {
+      ...next,
+      verdicts: next.verdicts.map((verdict) =>
+        verdict.kind === "fixed-in" && releasedVersions.includes(verdict.version)
+          ? { ...verdict, released: true }
+          : verdict,
+      ),
+      bot: { ...next.bot, sinceInstallation: next.bot.sinceInstallation || Boolean(options.sinceInstallation) },
     };
-    const [before, after] = [current.posts[0], allPosts[0]];
-    const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
-    const isSameText = logs.length === 0 && isSameBody && !afresh && !isFull;
-    return markSinceInstallation(issue && !isSameText ? { ...next, terms: issueTerms(issue, next) } : next);
   });
 }
 
@@ -102,54 +45,46 @@ export function forgetIssue(
   return catalog.records.update(loaded, (current) => ({ ...blankRecord(current.number), readAt }));
 }
 
+function withReading(current: IssueRecord, analyzed: Analyzed, { host, tracker, now }: RepositoryContext): IssueRecord {
+  const { reading, options, isRerun, logs, marks, fix, usedCap } = analyzed;
+  const { issue } = reading;
+  const posts = overlay(reading, current.posts, analyzed.posts);
+  const next: IssueRecord = {
+    ...current,
+    ...fixState(current, issue, fix, tracker.repository.id !== null),
+    issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
+    readAt: reading.complete ? reading.readAt : current.readAt,
+    posts,
+    logs: mergeLogs(linksWithinLimit(posts, host.limits.links), current.logs, logs),
+    marks: overlay(reading, current.marks, marks),
+    bot: {
+      ...current.bot,
+      refetchPending: current.bot.refetchPending && !isRerun,
+      quietSince: quietSince(current, analyzed),
+      downloadTimes: usedCap ? spend(current.bot.downloadTimes, now()) : current.bot.downloadTimes,
+    },
+  };
+  const [before, after] = [current.posts[0], posts[0]];
+  const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
+  if (!issue || (isSameBody && logs.length === 0 && !isRerun && !options.refetchBefore)) return next;
+  // The body alone, so that the terms are the same whether or not the comments have been read yet.
+  return { ...next, terms: issueTerms(issue, collectEvidence({ ...next, posts: posts.slice(0, 1) })) };
+}
+
 /** Starts the bot's silence when old text is analysed again, and ends it when somebody adds evidence. */
-function quietSince(record: IssueRecord, { comments }: Reading, posts: Post[], isFull: boolean): string | null {
+function quietSince(record: IssueRecord, { reading, posts, options }: Analyzed): string | null {
   const { bot, issue } = record;
   const hasSaidNothing = bot.comment === null && bot.commentInputs === null;
   // A log that is still to be tried again is a first answer that the bot still owes.
-  const startsNow = (isFull || hasOldAnalysis(record)) && hasSaidNothing && !record.logs.some((log) => log.retryAt);
+  const startsNow =
+    (options.refetchBefore || hasOldAnalysis(record)) && hasSaidNothing && !record.logs.some((log) => log.retryAt);
   const since = bot.quietSince ?? (startsNow && issue ? issue.updatedAt : null);
   if (since === null) return null;
   const isNews = ({ comment, digest }: Post): boolean =>
     comment === null
       ? digest !== record.posts[0]?.digest
-      : comments.some(({ id, updatedAt }) => id === comment && updatedAt > since);
+      : reading.comments.some(({ id, updatedAt }) => id === comment && updatedAt > since);
   return posts.some(isNews) ? null : since;
-}
-
-function wantedLogs(keys: string[], links: Map<string, LogLink>, stored: IssueRecord): WantedLog[] {
-  return keys.flatMap((key) => {
-    const link = links.get(key);
-    return link ? { key, link, stored: stored.logs.find((log) => log.key === key) } : [];
-  });
-}
-
-/** Fetches the links that are new or due, unless the hourly cap puts them off. */
-async function gatherLogs(
-  { host, now }: RepositoryContext,
-  wanted: WantedLog[],
-  { bot }: IssueRecord,
-  afresh: boolean,
-  { follow, capped = false, patterns, refetchBefore }: RecordOptions,
-): Promise<{ logs: LinkedLog[]; spends: boolean }> {
-  if (!follow)
-    return { logs: wanted.filter((log) => !log.stored).map((log) => unfollowedLog(log, null)), spends: false };
-  const due = wanted.filter(({ stored }) => {
-    if (afresh || !stored || (refetchBefore && (stored.fetchedAt ?? "") < refetchBefore)) return true;
-    return stored.retryAt ? Date.parse(stored.retryAt) <= now() : stored.attempts === 0;
-  });
-  // A download that was put off still counts when its turn comes, whichever event brings the turn.
-  const counted = afresh ? [] : due.filter(({ stored }) => (stored?.retryAt ? stored.attempts === 0 : capped));
-  const until = counted.length > 0 ? cappedUntil(bot.downloadTimes, now()) : null;
-  const putOff = until ? counted : [];
-  const fetched = await fetchLogs(
-    due.filter((log) => !putOff.includes(log)),
-    { host, now, patterns },
-  );
-  return {
-    logs: [...fetched, ...putOff.map((log) => unfollowedLog(log, until))],
-    spends: counted.length > putOff.length,
-  };
 }
 
 function fixState(
@@ -164,18 +99,4 @@ function fixState(
   if (issue?.state === "open") return { fix: null, fixChecked: false };
   const isUnchanged = !issue || issue.updatedAt === current.issue?.updatedAt;
   return { fix: current.fix, fixChecked: current.fixChecked && isUnchanged };
-}
-
-export function issueTerms(issue: Pick<Issue, "title" | "body">, record: IssueRecord): Terms {
-  // The body alone, so that the terms are the same whether or not the comments have been read yet.
-  const { facts, crashes } = collectEvidence({ ...record, posts: record.posts.slice(0, 1) });
-  return searchTerms({
-    title: redact(issue.title),
-    body: redact(issue.body),
-    facts: [
-      ...facts.errors.filter(({ symptom }) => !symptom).map(({ summary }) => summary),
-      ...facts.resourceTypes,
-      ...crashes.flatMap(({ crash }) => [crash.message, crash.culprit?.function ?? ""]),
-    ],
-  });
 }

@@ -1,8 +1,8 @@
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Settings } from "../../config/settings.ts";
+import { digest } from "../../text/digest.ts";
 import type { Issue } from "../../tracker/tracker.ts";
-import { includes } from "../apply/changes.ts";
-import { evidenceDigests } from "./plan.ts";
+import { includes } from "./changes.ts";
 
 /** Why the bot leaves an issue as it is, whatever it has found. */
 export type SkipReason = "invalid-settings" | "before-installation" | "nothing-new" | "skipped" | "closed" | "locked";
@@ -36,4 +36,18 @@ export function findSkipReason({ issue, record, settings, hasComment, requested 
 function isEvidenceRemoved(record: IssueRecord): boolean {
   const present = evidenceDigests(record);
   return record.bot.commentInputs?.evidence.some((shown) => !present.includes(shown)) ?? false;
+}
+
+/** Names each piece of evidence in a record, to tell later whether one has been taken away. */
+export function evidenceDigests({ posts, logs }: IssueRecord): string[] {
+  const pasted = posts.flatMap(({ comment, facts }) =>
+    [
+      ...facts.crashes.map(({ message }) => message),
+      ...facts.errors.map(({ summary }) => summary),
+      ...facts.signs.map(({ kind }) => kind),
+      ...facts.secrets.map(({ kind }) => kind),
+      ...(facts.debugLog ? ["debug log"] : []),
+    ].map((item) => digest(`${comment}:${item}`)),
+  );
+  return [...new Set([...pasted, ...logs.map(({ key }) => key)])];
 }

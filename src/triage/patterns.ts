@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
-import type { Rule } from "../../config/settings.ts";
-import { digest } from "../../text/digest.ts";
+import type { Rule } from "../config/settings.ts";
+import { digest } from "../text/digest.ts";
 
 /** A maintainer's pattern. The store keeps no raw log, so what it keeps is the digest of each pattern that matched. */
 export interface Pattern {

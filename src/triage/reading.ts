@@ -1,6 +1,6 @@
-import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../../catalog/records/record.ts";
-import { redact } from "../../logs/secrets/scanner.ts";
-import type { Comment, Issue } from "../../tracker/tracker.ts";
+import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../catalog/records/record.ts";
+import { redact } from "../logs/secrets/scanner.ts";
+import type { Comment, Issue } from "../tracker/tracker.ts";
 
 /** An issue, or a part of it, as it was seen at one time. */
 export interface Reading {
@@ -13,9 +13,11 @@ export interface Reading {
   readAt: string;
 }
 
+type InThread = { comment: number | null };
+
 /** Whether the record already comes from a later reading. */
 export function isStale({ issue, readAt }: Reading, record: IssueRecord): boolean {
-  // Comments wait for their issue, and must not bring back one that was deleted.
+  // Comments alone are of no use before their issue is on record, and must not bring back one that was deleted.
   if (!issue && !record.issue) return true;
   if (issue && record.issue && issue.updatedAt !== record.issue.updatedAt) {
     return Date.parse(issue.updatedAt) < Date.parse(record.issue.updatedAt);
@@ -24,20 +26,20 @@ export function isStale({ issue, readAt }: Reading, record: IssueRecord): boolea
 }
 
 /** What the reading found, and what the record has of the parts that the reading did not cover, in thread order. */
-export function overlay<Item extends { comment: number | null }>(
+export function overlay<Stored extends InThread, Read extends InThread>(
   reading: Reading,
-  stored: Item[],
-  read: Item[],
-): Item[] {
+  stored: Stored[],
+  read: Read[],
+): (Stored | Read)[] {
   const covered = new Set<number | null>(reading.comments.map(({ id }) => id));
   if (reading.issue) covered.add(null);
   const kept = reading.complete ? [] : stored.filter(({ comment }) => !covered.has(comment));
-  const position = ({ comment }: Item): number => comment ?? Number.MIN_SAFE_INTEGER;
+  const position = ({ comment }: InThread): number => comment ?? Number.MIN_SAFE_INTEGER;
   return [...kept, ...read].sort((a, b) => position(a) - position(b));
 }
 
 /** The keys of the links that are within the limit for one issue. */
-export function linksWithinLimit(posts: Post[], limit: number): string[] {
+export function linksWithinLimit(posts: Pick<Post, "links">[], limit: number): string[] {
   return [...new Set(posts.flatMap((post) => post.links))].slice(0, limit);
 }
 

@@ -1,4 +1,4 @@
-import { toTime } from "../../tracker/time.ts";
+import { toTime } from "../tracker/time.ts";
 
 /** How often in an hour an issue's author can cause downloads, with `/triage` or by editing. */
 const HOURLY_CAP = 5;

@@ -1,0 +1,51 @@
+import { analyzeText } from "../../analysis/analyze.ts";
+import type { Post } from "../../catalog/records/record.ts";
+import { SecretScanner } from "../../logs/secrets/scanner.ts";
+import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { type Facts, showsAnything } from "../../model/facts.ts";
+import { digest } from "../../text/digest.ts";
+import type { Gathered } from "../gather/gather.ts";
+import { areQuoted } from "../gather/quotes.ts";
+import type { PostText } from "../gather/texts.ts";
+import { PatternWatcher } from "../patterns.ts";
+
+export interface Analyzed extends Gathered {
+  /** The body first, then the comments that bring evidence, oldest first. */
+  posts: Post[];
+}
+
+/** Reduces the pasted texts to facts, with no I/O. A text that this release has already analysed keeps its facts. */
+export function analyze(gathered: Gathered): Analyzed {
+  const stored = new Map(gathered.loaded.record.posts.map((post) => [post.comment, post]));
+  const posts = gathered.texts.map((text) => toPost(text, stored.get(text.comment), gathered));
+  return { ...gathered, posts: posts.filter(bringsEvidence) };
+}
+
+function toPost({ text, title, ...post }: PostText, stored: Post | undefined, { options, isRerun }: Gathered): Post {
+  const textDigest = digest(`${title}\n${text}`);
+  const unchanged = stored?.digest === textDigest ? stored : undefined;
+  const isCurrent = unchanged && unchanged.analysis >= ANALYSIS_VERSION && !isRerun && !options.refetchBefore;
+  const { facts, analysis } = isCurrent ? unchanged : { facts: analyzePost(text, title), analysis: ANALYSIS_VERSION };
+  const crashLines = facts.crashes.map(({ line }) => line);
+  return {
+    ...unchanged,
+    ...post,
+    isQuoting: crashLines.length > 0 && areQuoted(text, crashLines),
+    digest: textDigest,
+    facts,
+    analysis,
+    patterns: options.patterns ? new PatternWatcher(options.patterns).see(text).matched : (unchanged?.patterns ?? []),
+  };
+}
+
+/** A title is no log, but it can hold a credential. */
+function analyzePost(text: string, title: string): Facts {
+  const facts = analyzeText(text);
+  const scanner = new SecretScanner();
+  if (title) scanner.scan(`${title}\n`, () => 0);
+  return { ...facts, secrets: [...scanner.found, ...facts.secrets] };
+}
+
+function bringsEvidence({ comment, links, patterns, facts }: Post): boolean {
+  return comment === null || links.length > 0 || patterns.length > 0 || showsAnything(facts);
+}

@@ -1,0 +1,65 @@
+import type { LinkedLog, Mark } from "../../catalog/records/record.ts";
+import type { Loaded } from "../../catalog/records/records.ts";
+import type { Fix } from "../../fixes/fix.ts";
+import type { Comment, Issue } from "../../tracker/tracker.ts";
+import type { RepositoryContext } from "../context.ts";
+import type { Pattern } from "../patterns.ts";
+import { isStale, linksWithinLimit, overlay, type Reading } from "../reading.ts";
+import { type DownloadOptions, downloadDueLogs } from "./downloads.ts";
+import { readMarks } from "./marks.ts";
+import { type PostText, postTexts } from "./texts.ts";
+
+export interface GatherOptions extends DownloadOptions {
+  /** Null where the repository's settings are not at hand: what the record says of patterns then stands. */
+  patterns: Pattern[] | null;
+  isMaintainer(comment: Comment): Promise<boolean>;
+  /** Looks up a closed issue's fix. Without it, the look-up is left for later. */
+  findFix?: (issue: Issue) => Promise<Fix | null>;
+  /** Whether the issue is known to be newer than the installation. */
+  sinceInstallation?: boolean;
+}
+
+/** All that was fetched for one reading of an issue. */
+export interface Gathered<R extends Reading = Reading> {
+  loaded: Loaded;
+  reading: R;
+  options: GatherOptions;
+  /** Whether this reading answers a `/triage`, which asks for everything to be read again. */
+  isRerun: boolean;
+  texts: PostText[];
+  /** A log is reduced to its facts as it streams in, since it may be too large to hold. */
+  logs: LinkedLog[];
+  /** Whether any download counted against the hourly cap. */
+  usedCap: boolean;
+  marks: Mark[];
+  /** Undefined if it was not looked up. */
+  fix?: Fix | null;
+  /** The versions in maintainers' `fixed-in` verdicts that have since been released. */
+  releasedVersions: string[];
+}
+
+/** Fetches what a reading leads to: its logs, its commenters' roles and its fix. It writes nothing. */
+export async function gather<R extends Reading>(
+  context: RepositoryContext,
+  loaded: Loaded,
+  reading: R,
+  options: GatherOptions,
+): Promise<Gathered<R>> {
+  const { host, tracker } = context;
+  const { record: stored } = loaded;
+  const { issue, comments } = reading;
+  const isRerun = stored.bot.refetchPending && reading.complete && options.follow;
+  const given = { loaded, reading, options, isRerun, releasedVersions: [] };
+  if (isStale(reading, stored)) return { ...given, texts: [], logs: [], usedCap: false, marks: [] };
+
+  const { texts, links } = postTexts(issue, comments, host);
+  const keys = linksWithinLimit(overlay(reading, stored.posts, texts), host.limits.links);
+  const wanted = keys.flatMap((key) => {
+    const link = links.get(key);
+    return link ? { key, link, stored: stored.logs.find((log) => log.key === key) } : [];
+  });
+  const { logs, usedCap } = await downloadDueLogs(context, wanted, stored.bot, { ...options, isRerun });
+  const marks = await readMarks(comments, { ...options, repository: tracker.repository, stored: stored.marks });
+  const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
+  return { ...given, texts, logs, usedCap, marks, fix };
+}
