@@ -76,7 +76,7 @@ describe.each(HOSTS)("on %s", (host) => {
 
   test("the worker killed at each step of a verdict that changes other issues", async () => {
     for (let steps = 0, wasKilled = true; wasKilled; steps += 2) {
-      const world = await worldWithFirstReport();
+      const world = await worldWithFirstReport({ direct: true });
       const [judged, follower] = [await world.open(crashIn("expandDisks")), await world.open(crashIn("expandDisks"))];
       await world.github.deliver(world.repo.addComment(judged, "/triage same-as #1", { author: "maintainer" }));
       wasKilled = await drainUntilKilled(world, steps);
@@ -189,7 +189,7 @@ describe.each(HOSTS)("on %s", (host) => {
 
   test("the worker killed at each step of an installation", async () => {
     for (let steps = 0, wasKilled = true; wasKilled; steps++) {
-      const world = await createWorld({ host, installed: false });
+      const world = await createWorld({ host, installed: false, direct: true });
       world.repo.openIssue({ body: CRASH });
       await world.github.deliver(world.repo.install());
       wasKilled = await drainUntilKilled(world, steps);
@@ -224,7 +224,7 @@ describe.each(HOSTS)("on %s", (host) => {
   });
 
   test("a burst of 600 issues against the hourly write limit", async () => {
-    const world = await createWorld({ host });
+    const world = await createWorld({ host, direct: true });
     Object.assign(world.github.limits, { writesPerMinute: 80, writesPerHour: 500 });
     const opened = Array.from({ length: 600 }, (_, index) =>
       world.repo.openIssue({ body: crashIn(`read${index % 200}Disks`) }),
@@ -243,7 +243,7 @@ describe.each(HOSTS)("on %s", (host) => {
   }, 240_000);
 
   test("50 reports of one new crash at once, on four workers", async () => {
-    const world = await createWorld({ host, workers: 4 });
+    const world = await createWorld({ host, workers: 4, direct: true });
     const opened = Array.from({ length: 50 }, () => world.repo.openIssue({ body: CRASH }));
     await Promise.all(opened.toReversed().map((webhook) => world.github.deliver(webhook)));
     await world.settle();

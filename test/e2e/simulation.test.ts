@@ -20,7 +20,7 @@ function seeded(seed: number) {
 test.each(HOSTS)(
   "on %s, 500 issues under random faults each end with exactly one right comment",
   async (host) => {
-    const world = await createWorld({ host, installed: false });
+    const world = await createWorld({ host, installed: false, direct: true });
     const { github, repo, store } = world;
     const { chance, below } = seeded(SEED);
     github.limits.requestsPerHour = Number.MAX_SAFE_INTEGER;

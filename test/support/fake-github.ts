@@ -18,7 +18,7 @@ import { failure } from "./github/http.ts";
 import { answerLogHost, LOG_HOSTS } from "./github/log-hosts.ts";
 import { FakeRepository } from "./github/repository.ts";
 import type { Content, Limits, SignedWebhook, Webhook } from "./github/state.ts";
-import { API_HOST, intercept, listen, locate } from "./github/transports.ts";
+import { API_HOST, answerDirectly, intercept, listen, locate } from "./github/transports.ts";
 import { World } from "./github/world.ts";
 
 export type { FakeRepository, SignedWebhook, Webhook };
@@ -150,12 +150,16 @@ export class FakeGitHub {
     return response;
   }
 
-  /** Answers `fetch` for api.github.com and the log hosts, through nock. Returns the function that undoes it. */
-  intercept() {
-    const unmount = intercept([API_HOST, ...LOG_HOSTS], (request) => this.handle(request));
+  /**
+   * Answers `fetch` for api.github.com and the log hosts, through nock. Returns the function that undoes it. With
+   * `direct`, for tests of thousands of requests, those to the API go around nock.
+   */
+  intercept({ direct = false } = {}) {
+    const handle = (request: Request) => this.handle(request);
+    const unmounts = [intercept([API_HOST, ...LOG_HOSTS], handle), ...(direct ? [answerDirectly(handle)] : [])];
     return () => {
       this.#releaseStalled();
-      unmount();
+      for (const unmount of unmounts) unmount();
     };
   }
 

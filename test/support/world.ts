@@ -26,11 +26,12 @@ export async function createWorld({
   settings = null,
   workers = 4,
   env = {},
+  direct = false,
 } = {}) {
   let time = Date.parse("2025-03-01T12:00:00Z");
   const now = () => time;
   const github = new FakeGitHub({ now });
-  const unmount = github.intercept();
+  const unmount = github.intercept({ direct });
   const repo = github.addRepository(repository, { installed });
   if (settings !== null) repo.setFile(".github/inquest.yml", settings);
   const store = new FaultyStore();

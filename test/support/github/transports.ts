@@ -1,7 +1,8 @@
-// The two ways to reach the fake: through nock, and through a socket.
+// The ways to reach the fake: through nock, by a plain call, and through a socket.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import nock from "nock";
 import type { Call } from "./http.ts";
 
@@ -48,6 +49,26 @@ export function intercept(hosts: string[], handle: Handle) {
   );
   return () => {
     for (const interceptor of interceptors) nock.removeInterceptor(interceptor);
+  };
+}
+
+/**
+ * Answers `fetch` for the API with a plain call, which spares nock's imitation of a socket and its timers. It follows no
+ * redirect and ignores the abort signal. Every other host is still nock's to answer or block.
+ */
+export function answerDirectly(handle: Handle) {
+  const { fetch } = globalThis;
+  const direct: typeof fetch = async (input, init) => {
+    if (!String(input).startsWith(`https://${API_HOST}/`)) return fetch(input, init);
+    // Other jobs get to run while a request is on its way, and while its answer is.
+    await nextTurn();
+    const response = await handle(new Request(input, { ...init, signal: null }));
+    await nextTurn();
+    return response;
+  };
+  globalThis.fetch = direct;
+  return () => {
+    if (globalThis.fetch === direct) globalThis.fetch = fetch;
   };
 }
 

@@ -2,9 +2,9 @@ import { generateKeyPairSync, randomBytes, randomUUID } from "node:crypto";
 import type { FakeRepository } from "./repository.ts";
 import type { Caller, Content, Delivery, Gist, Installation, Limits, Webhook } from "./state.ts";
 
-/** Making a key takes a while, so the fakes of one test file share one. */
+/** The fakes of one test file share a key. It is half as long as GitHub's, which take ten times longer to make. */
 const KEYS = generateKeyPairSync("rsa", {
-  modulusLength: 2048,
+  modulusLength: 1024,
   publicKeyEncoding: { type: "spki", format: "pem" },
   privateKeyEncoding: { type: "pkcs1", format: "pem" },
 });
