@@ -2,6 +2,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { zipSync } from "fflate";
 import { parse } from "yaml";
+import { alias } from "./build-alias.mjs";
 
 const ENTRIES = "src/hosts/lambda/entries";
 const OUT = ".lambda";
@@ -29,6 +30,7 @@ async function buildFunction(name) {
     // The AWS SDK's ES modules can be tree-shaken, and its CommonJS cannot.
     mainFields: ["module", "main"],
     minify: true,
+    alias,
     plugins: [englishOnly],
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -1,9 +1,12 @@
 import { readFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { alias } from "./build-alias.mjs";
 
 const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
 // What `inquest analyze` loads is bundled, for a quick start. The rest stays in node_modules, where it can be updated.
-const bundled = new Set(["commander", "entities"]);
+const bundled = new Set(["commander", "encoding-sniffer", "entities", "magic-bytes.js"]);
+// One function of its sixty modules is used.
+bundled.add("d3-array");
 
 await rm("dist", { recursive: true, force: true });
 await build({
@@ -15,6 +18,7 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
+  alias,
   format: "esm",
   platform: "node",
   target: "node20",

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { LruMap } from "toad-cache";
 import { z } from "zod";
 import type { Store } from "../store/store.ts";
 import { digest } from "../text/digest.ts";
@@ -44,7 +45,7 @@ const MOST_OPEN_CATALOGS = 16;
 export class Database {
   readonly store: Store;
   readonly #onDamage: (error: DamagedDataError) => void;
-  readonly #catalogs = new Map<string, Catalog>();
+  readonly #catalogs = new LruMap<Catalog>(MOST_OPEN_CATALOGS);
 
   /** `onDamage` hears of each record that had to be left out of an index. */
   constructor(store: Store, onDamage: (error: DamagedDataError) => void) {
@@ -106,11 +107,7 @@ export class Database {
 
   catalog({ key }: RepositoryEntry): Catalog {
     const catalog = this.#catalogs.get(key) ?? this.#openCatalog(key);
-    // Setting it again moves it to the end, so the first is always the least recently used.
-    this.#catalogs.delete(key);
     this.#catalogs.set(key, catalog);
-    const [oldest] = this.#catalogs.keys();
-    if (oldest && this.#catalogs.size > MOST_OPEN_CATALOGS) this.#catalogs.delete(oldest);
     return catalog;
   }
 

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
+import { ReadError } from "../logs/file.ts";
 import { readIssueFile } from "../tracker/file/issue-file.ts";
-import { BrokenGzipError, readLines } from "../tracker/file/lines.ts";
+import { readLines } from "../tracker/file/lines.ts";
 import type { Thread } from "../tracker/tracker.ts";
 import { note, printable } from "./output/terminal.ts";
 
@@ -14,7 +15,7 @@ export async function countLines(path: string): Promise<number | null> {
     for await (const _ of readLines(path)) count += 1;
     return count;
   } catch (error) {
-    if (error instanceof BrokenGzipError) return null;
+    if (error instanceof ReadError) return null;
     throw error;
   }
 }

@@ -90,13 +90,13 @@ function addHostingCommands(program: Command, env: Environment): void {
   ])
     .option("--smee", "when registering, have smee.io relay the webhooks, for a machine with no public URL")
     .action(async (_: unknown, self: Command) => {
-      const options = withEnvFile<Flags<"smee">>(self, env);
+      const options = await withEnvFile<Flags<"smee">>(self, env);
       await (await import("../hosts/serve/serve.ts")).runServe(options, env);
     });
 
   command(program, "doctor", "check the app's credentials, permissions, webhook and store", ["doctor"]).action(
     async (_: unknown, self: Command) => {
-      const options = withEnvFile<StoreOption>(self, env);
+      const options = await withEnvFile<StoreOption>(self, env);
       process.exitCode = await (await import("./commands/doctor.ts")).runDoctor(options, env);
     },
   );
@@ -198,8 +198,8 @@ function usageSentence(text: string): string {
  * Loads `.env`, where Probot's registration leaves the credentials. Only the commands that act as the app do: for the
  * others, a file in whichever directory they run in could send GITHUB_TOKEN to another host.
  */
-function withEnvFile<Options extends StoreOption>(self: Command, env: Environment): Options {
-  if (existsSync(".env")) process.loadEnvFile();
+async function withEnvFile<Options extends StoreOption>(self: Command, env: Environment): Promise<Options> {
+  if (existsSync(".env")) (await import("../config/env-file.ts")).loadEnvFile(".env", process.env);
   const options = self.opts<Options>();
   return self.getOptionValueSource("store") === "default" && env.INQUEST_STORE
     ? { ...options, store: env.INQUEST_STORE }

@@ -1,5 +1,7 @@
 import { createPrivateKey } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { getPrivateKey } from "@probot/get-private-key";
+import { decodeText } from "../text/decode.ts";
 import type { Environment } from "./host.ts";
 
 /** What Probot uses when no secret is set. Anybody can sign with it. */
@@ -21,7 +23,8 @@ export function readPrivateKey(env: Environment): string {
   const remedy = "generate a private key on the app's settings page, and set PRIVATE_KEY_PATH to its file";
   if (!env.PRIVATE_KEY && !env.PRIVATE_KEY_PATH) throw new Error(`No private key is set: ${remedy}.`);
   try {
-    const key = getPrivateKey({ env: { PRIVATE_KEY: env.PRIVATE_KEY, PRIVATE_KEY_PATH: env.PRIVATE_KEY_PATH } }) ?? "";
+    const PRIVATE_KEY = env.PRIVATE_KEY || decodeText(readFileSync(env.PRIVATE_KEY_PATH ?? ""));
+    const key = getPrivateKey({ env: { PRIVATE_KEY } }) ?? "";
     if (createPrivateKey(key).asymmetricKeyType === "rsa") return key;
   } catch {
     // Every way in which a key can be wrong has the same remedy.

@@ -1,4 +1,4 @@
-import { oncePerKey } from "../tracker/github/once.ts";
+import pMemoize from "p-memoize";
 import type { Tracker } from "../tracker/tracker.ts";
 import { citationsIn, parseChangelog, type VersionNotes } from "./changelog.ts";
 import { normalizeVersion, parseVersion } from "./versions.ts";
@@ -58,12 +58,12 @@ export class ReleaseHistory {
     return [];
   }
 
-  readonly #file = oncePerKey(async (place): Promise<VersionNotes[]> => {
+  readonly #file = pMemoize(async (place: string): Promise<VersionNotes[]> => {
     const [path = place, branch] = place.split(":");
     return parseChangelog((await this.#tracker.readFile(path, branch)) ?? "", this.#tracker.repository);
   });
 
-  readonly #releases = oncePerKey(
+  readonly #releases = pMemoize(
     async (): Promise<VersionNotes[]> =>
       (await this.#tracker.releases()).flatMap(({ tag, notes, publishedAt }) => {
         const version = normalizeVersion(tag);

@@ -1,48 +1,34 @@
-export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+import { filetypename } from "magic-bytes.js";
+import { decodeText } from "../text/decode.ts";
 
-/** Text in some encoding, or the reason why the file cannot be read as text. */
-export type FileKind = { encoding: Encoding } | { reason: string };
+/** How many of a file's first bytes decide whether it is text. */
+export const SNIFFED_BYTES = 1024;
 
-/** How many of a file's first bytes decide its kind. */
-export const KIND_BYTES = 1024;
+/** Only types whose signature no log starts with. A bitmap's is "BM" and a program's "MZ", so those count as binary. */
+const IMAGE_TYPES = ["png", "jpg", "gif", "webp"];
 
-const NOT_TEXT: readonly { start: RegExp; reason: string }[] = [
-  // Sample: \x89PNG\r\n
-  { start: /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP)/s, reason: "it is an image, not text" },
-  // Sample: %PDF-1.7
-  { start: /^%PDF-\d/, reason: "it is a PDF, not plain text" },
-  {
-    // Sample: -----BEGIN PGP MESSAGE-----
-    start: /^(?:\s*-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)-----|age-encryption\.org\/|Salted__|\$ANSIBLE_VAULT;)/,
-    reason: "it is encrypted",
-  },
-];
+// Sample: -----BEGIN PGP MESSAGE-----
+const ENCRYPTED =
+  /^(?:\s*-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)-----|age-encryption\.org\/|Salted__|\$ANSIBLE_VAULT;)/;
+// Sample: the \x02 and \x01 of \x7fELF\x02\x01. Terminals write bells, backspaces and escapes, so those are text.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds.
+const CONTROL = /[\x01-\x06\x0e-\x1a\x1c-\x1f]/g;
 
-const MOST_CONTROL_SHARE = 0.05;
-const LEAST_UTF16_ZERO_SHARE = 0.6;
-
-/** Tells text from other files by their first bytes. Names are no guide: people rename files to get them uploaded. */
-export function fileKindOf(bytes: Buffer): FileKind {
-  const head = bytes.subarray(0, KIND_BYTES);
-  const start = head.toString("latin1");
-  const known = NOT_TEXT.find((kind) => kind.start.test(start));
-  if (known) return { reason: known.reason };
-  if (start.startsWith("\xff\xfe") || isZeroAtEveryOther(head, 1)) return { encoding: "utf-16le" };
-  if (start.startsWith("\xfe\xff") || isZeroAtEveryOther(head, 0)) return { encoding: "utf-16be" };
-  if (head.filter(isControl).length <= head.length * MOST_CONTROL_SHARE) return { encoding: "utf-8" };
-  return { reason: "it is binary or encrypted, not text" };
+/** Why a file cannot be read as text, or null if it can. Names are no guide: people rename files to upload them. */
+export function whyNotText(bytes: Uint8Array): string | null {
+  const head = bytes.subarray(0, SNIFFED_BYTES);
+  const types = filetypename(head);
+  if (IMAGE_TYPES.some((type) => types.includes(type))) return "it is an image, not text";
+  if (types.includes("pdf")) return "it is a PDF, not plain text";
+  const text = decodeText(head);
+  if (ENCRYPTED.test(text)) return "it is encrypted";
+  return isBinary(text) ? "it is binary or encrypted, not text" : null;
 }
 
-/** UTF-16 with no byte order mark shows as ASCII with a zero on one side of each letter. */
-function isZeroAtEveryOther(head: Buffer, parity: number): boolean {
-  let pairs = 0;
-  for (let index = 0; index + 1 < head.length; index += 2) {
-    if (head[index + parity] === 0 && !isControl(head[index + 1 - parity] ?? 0)) pairs++;
-  }
-  return pairs > (head.length / 2) * LEAST_UTF16_ZERO_SHARE;
-}
-
-/** Terminals write bells, backspaces, white space and escapes, so those count as text. */
-function isControl(byte: number): boolean {
-  return byte < 0x07 || (byte > 0x0d && byte < 0x20 && byte !== 0x1b);
+/** Binary data is full of control characters, or has a fair share of many kinds. A garbled log repeats a few kinds. */
+function isBinary(text: string): boolean {
+  const { length } = text.replaceAll("\0", "");
+  if (length === 0) return text !== "";
+  const controls = text.match(CONTROL) ?? [];
+  return controls.length > length * (new Set(controls).size > 4 ? 0.05 : 0.33);
 }

@@ -5,8 +5,9 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { Database, RepositoryEntry } from "../../catalog/database.ts";
 import { exportLines, importLines } from "../../history/archive.ts";
+import { ReadError } from "../../logs/file.ts";
 import { count } from "../../text/markdown.ts";
-import { BrokenGzipError, readLines } from "../../tracker/file/lines.ts";
+import { readLines } from "../../tracker/file/lines.ts";
 import { fullName } from "../../tracker/names.ts";
 import { findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
 import { print } from "../output/terminal.ts";
@@ -52,7 +53,7 @@ async function* linesUpToDamage(file: string): AsyncIterable<string> {
   try {
     yield* readLines(file);
   } catch (error) {
-    if (!(error instanceof BrokenGzipError)) throw error;
+    if (!(error instanceof ReadError)) throw error;
   }
 }
 

@@ -6,6 +6,7 @@ import { UsageError } from "../../config/usage-error.ts";
 import { downloadThreads } from "../../history/download.ts";
 import { Replay, type Replayed } from "../../history/replay.ts";
 import { type ReplaySummary, summarizeReplay } from "../../history/replay-summary.ts";
+import { decodeText } from "../../text/decode.ts";
 import { count } from "../../text/markdown.ts";
 import { parseRepositoryName } from "../../tracker/names.ts";
 import type { RepositoryName, Thread } from "../../tracker/tracker.ts";
@@ -21,7 +22,7 @@ export interface ReplayOptions {
   config?: string;
 }
 
-interface Past {
+interface ReplayInputs {
   repository: RepositoryName;
   threads: Thread[];
   settings: Settings;
@@ -33,8 +34,8 @@ const ISSUE_FILE = /\.(?:jsonl?|ndjson|gz)$/i;
 export async function runReplay(source: string | undefined, options: ReplayOptions, env: Environment): Promise<void> {
   const progress = new Progress();
   try {
-    const { threads, ...past } = await readPast(source, options, env, progress);
-    const replay = new Replay({ ...past, follow: options.follow ?? false, host: readHost(env), now: Date.now });
+    const { threads, ...inputs } = await readInputs(source, options, env, progress);
+    const replay = new Replay({ ...inputs, follow: options.follow ?? false, host: readHost(env), now: Date.now });
     const results: Replayed[] = [];
     for await (const result of replay.run(threads)) {
       if (options.json) await print(JSON.stringify(result));
@@ -47,13 +48,15 @@ export async function runReplay(source: string | undefined, options: ReplayOptio
   }
 }
 
-async function readPast(
+async function readInputs(
   source: string | undefined,
   options: ReplayOptions,
   env: Environment,
   progress: Progress,
-): Promise<Past> {
-  const chosen = options.config ? valid(parseSettings(await readFile(options.config, "utf8")), options.config) : null;
+): Promise<ReplayInputs> {
+  const chosen = options.config
+    ? valid(parseSettings(decodeText(await readFile(options.config))), options.config)
+    : null;
   if (source && options.repo) {
     const repository = repositoryArgument(options.repo);
     // One issue may be in a file twice, as when two exports overlap. The later line is the newer.

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { ReadError } from "../../logs/file.ts";
 import { commentShape, describeMismatch, issueShape, timeShape, toComment, toIssue } from "../github/shapes.ts";
 import { latestTime } from "../time.ts";
 import type { Thread } from "../tracker.ts";
-import { BrokenGzipError, readLines } from "./lines.ts";
+import { readLines } from "./lines.ts";
 
 export type { Thread };
 
@@ -32,8 +33,8 @@ export async function* readIssueFile(path: string): AsyncIterable<Thread | LineP
       if (entry) yield entry;
     }
   } catch (error) {
-    if (!(error instanceof BrokenGzipError)) throw error;
-    yield { line: line + 1, problem: `the gzip data is cut off or damaged here (${error.message})` };
+    if (!(error instanceof ReadError)) throw error;
+    yield { line: line + 1, problem: "the gzip data is cut off or damaged here" };
   }
 }
 

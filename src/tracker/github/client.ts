@@ -1,5 +1,6 @@
 import type { Octokit } from "@octokit/rest";
 import type { z } from "zod";
+import { decodeText } from "../../text/decode.ts";
 import { GitHubError } from "../errors.ts";
 import { toTime } from "../time.ts";
 import type { Tracker } from "../tracker.ts";
@@ -107,7 +108,8 @@ export class GitHubClient {
         },
       });
       this.#noteQuota(response.headers);
-      return new Answer(what, response.status, response.headers, await new Response(response.data).text());
+      const bytes = new Uint8Array(await new Response(response.data).arrayBuffer());
+      return new Answer(what, response.status, response.headers, decodeText(bytes));
     } catch (thrown) {
       this.#noteQuota((thrown as { response?: { headers?: ResponseHeaders } } | null)?.response?.headers ?? {});
       const error = translateError(thrown, what, this.now());

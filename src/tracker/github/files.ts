@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { decodeText } from "../../text/decode.ts";
 import type { Answer, Call } from "./client.ts";
 import { isGone, nullIf } from "./errors.ts";
 
@@ -30,7 +31,5 @@ export async function readContents(
     wrapped = (await send({ url: `/git/blobs/${encodeURIComponent(wrapped.sha)}` })).as(wrappedShape);
   }
   if (!wrapped) return answer.text;
-  return wrapped.encoding === "base64"
-    ? new TextDecoder().decode(Buffer.from(wrapped.content, "base64"))
-    : wrapped.content;
+  return wrapped.encoding === "base64" ? decodeText(Buffer.from(wrapped.content, "base64")) : wrapped.content;
 }

@@ -1,9 +1,9 @@
+import pMemoize from "p-memoize";
 import type { ProbotOctokit } from "probot";
 import { z } from "zod";
 import type { Installations, Repository, Tracker, TrackerWriter } from "../tracker.ts";
 import { type Answer, GitHubClient } from "./client.ts";
 import { isGone, nullIf, uninstalledError } from "./errors.ts";
-import { oncePerKey } from "./once.ts";
 import { repositoryPath } from "./repository.ts";
 import { timeShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
@@ -50,12 +50,12 @@ export class ProbotInstallations implements Installations {
     return new GitHubClient((await this.#auth()).request).send({ url });
   }
 
-  readonly #botLogin = oncePerKey(async () => {
+  readonly #botLogin = pMemoize(async () => {
     const { slug } = (await this.#askAsApp("/app")).as(z.object({ slug: z.string() }));
     return `${slug}[bot]`;
   });
 
-  readonly #createdAt = oncePerKey(async (installation) => {
+  readonly #createdAt = pMemoize(async (installation: string) => {
     const answer = await nullIf(this.#askAsApp(`/app/installations/${installation}`), isGone);
     return z.object({ created_at: timeShape }).safeParse(answer?.json).data?.created_at ?? null;
   });

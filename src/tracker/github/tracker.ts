@@ -1,3 +1,4 @@
+import pMemoize from "p-memoize";
 import { z } from "zod";
 import { hasMaintainerAssociation } from "../association.ts";
 import { fullName } from "../names.ts";
@@ -18,7 +19,6 @@ import { findClosers } from "./closing-pull-requests.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
 import { readContents } from "./files.ts";
 import { GraphqlExtras } from "./graphql.ts";
-import { oncePerKey } from "./once.ts";
 import { PAGE_SIZE, RepositoryApi, repositoryPath } from "./repository.ts";
 import { authorShape, commentShape, issueShape, timeShape, toComment, toIssue } from "./shapes.ts";
 import { walk } from "./walk.ts";
@@ -215,17 +215,18 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     return issues.map((issue) => ({ ...issue, duplicateOf: originals.get(issue.number) ?? null }));
   }
 
-  readonly #firstLabels = oncePerKey(async () => {
+  readonly #firstLabels = pMemoize(async () => {
     const answer = await this.#api.send({ url: `/labels?per_page=${PAGE_SIZE}` });
     const names = new Set(answer.as(z.array(namedShape)).map(({ name }) => name.toLowerCase()));
     return { names, isComplete: answer.nextPage === null };
   });
 
-  readonly #labelExists = oncePerKey(
-    async (name) => (await nullIf(this.#api.send({ url: `/labels/${encodeURIComponent(name)}` }), isGone)) !== null,
+  readonly #labelExists = pMemoize(
+    async (name: string) =>
+      (await nullIf(this.#api.send({ url: `/labels/${encodeURIComponent(name)}` }), isGone)) !== null,
   );
 
-  readonly #hasTriageRole = oncePerKey(async (login) => {
+  readonly #hasTriageRole = pMemoize(async (login: string) => {
     const answer = await nullIf(
       this.#api.send({ url: `/collaborators/${encodeURIComponent(login)}/permission` }),
       isGone,
@@ -238,7 +239,7 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     );
   });
 
-  readonly #selfLogin = oncePerKey(async () => {
+  readonly #selfLogin = pMemoize(async () => {
     const { credentials, selfLogin } = this.#options;
     if (selfLogin) return selfLogin();
     if (credentials !== "token") return null;

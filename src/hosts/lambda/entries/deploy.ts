@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { CloudFormationClient } from "@aws-sdk/client-cloudformation";
 import { SSMClient } from "@aws-sdk/client-ssm";
+import { loadEnvFile } from "../../../config/env-file.ts";
 import { deploy } from "../deploy/deploy.ts";
 
 const SERVERLESS = "node_modules/serverless/bin/serverless.js";
@@ -12,7 +13,7 @@ try {
   const { stage, region } = parseArgs({ options }).values;
   // The same choice as `serverless` makes. What is already in the environment wins.
   const settingsFile = [`.env.${stage}`, ".env"].find((file) => existsSync(file));
-  if (settingsFile) process.loadEnvFile(settingsFile);
+  if (settingsFile) loadEnvFile(settingsFile, process.env);
 
   const { webhookUrl, store } = await deploy({
     stage,

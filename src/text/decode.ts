@@ -1,0 +1,27 @@
+// The one place where a user's bytes become text: UTF-8, or UTF-16 with a byte order mark. The mark is dropped, and a
+// byte that is not valid becomes U+FFFD.
+import { DecodeStream, decodeBuffer } from "encoding-sniffer";
+
+/** Only a byte order mark outranks `userEncoding`, so a `<meta charset>` that a log quotes changes nothing. */
+const OPTIONS = { userEncoding: "utf-8", maxBytes: 3 };
+
+/** Decodes a whole file. */
+export function decodeText(bytes: Uint8Array): string {
+  return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), OPTIONS);
+}
+
+/** Decodes a stream in pieces of any length. If the stream fails, its text so far is yielded before the error. */
+export async function* decodeStream(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  // Not piped, because `pipeline` drops the output that is still buffered when its input fails.
+  const decoder = new DecodeStream(OPTIONS);
+  try {
+    for await (const chunk of bytes) {
+      decoder.write(chunk);
+      yield decoder.read() ?? "";
+    }
+  } catch (error) {
+    yield* decoder.end();
+    throw error;
+  }
+  yield* decoder.end();
+}
