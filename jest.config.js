@@ -10,5 +10,8 @@ export default {
   transform: { "\\.ts$": ["@swc/jest", { jsc: { parser: { syntax: "typescript" }, target: "es2023" } }] },
   setupFiles: ["<rootDir>/test/support/offline.ts"],
   setupFilesAfterEnv: ["<rootDir>/test/support/after-each-file.ts"],
+  // The default leaves one core idle, which on two cores is half of them.
+  maxWorkers: "100%",
+  testSequencer: "<rootDir>/test/support/sequencer.mjs",
   testTimeout: 60_000,
 };

@@ -137,7 +137,7 @@ describe.each(HOSTS)("on %s", (host) => {
     ["a full disk", () => Object.assign(new Error("no space left on device"), { code: "ENOSPC" })],
   ])("the store answering each write in turn with %s", async (_, fault) => {
     for (const nth of [1, 2, 3, 4]) {
-      const world = await worldWithFirstReport();
+      const world = await worldWithFirstReport({ direct: true });
       let writes = 0;
       world.store.fault = failing(
         1,
