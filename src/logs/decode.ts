@@ -56,18 +56,15 @@ class RunSplitter {
   *split(text: string): Iterable<string> {
     // No line that lies inside one window can be over the limit, so only the unfinished line needs measuring.
     const windowLength = Math.min(RUN_LENGTH, this.#longestLine);
-    for (let start = 0; start < text.length; ) {
+    for (let start = 0; start < text.length; start += windowLength) {
       const window = text.slice(start, start + windowLength);
-      const end = this.#openLine ? window.indexOf("\n") : window.lastIndexOf("\n");
-      if (end === -1) {
-        this.#extendOpenLine(window);
-      } else if (this.#openLine) {
-        this.#extendOpenLine(window.slice(0, end));
-        yield `${this.takeOpenLine()}\n`;
-      } else {
-        yield window.slice(0, end + 1);
+      const end = window.lastIndexOf("\n") + 1;
+      if (end > 0) {
+        const firstBreak = window.indexOf("\n");
+        this.#extendOpenLine(window.slice(0, firstBreak));
+        yield this.takeOpenLine() + window.slice(firstBreak, end);
       }
-      start += end === -1 ? window.length : end + 1;
+      this.#extendOpenLine(window.slice(end));
     }
   }
 

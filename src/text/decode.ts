@@ -4,20 +4,24 @@ import { DecodeStream, decodeBuffer } from "encoding-sniffer";
 
 /** Only a byte order mark outranks `userEncoding`, so a `<meta charset>` that a log quotes changes nothing. */
 const OPTIONS = { userEncoding: "utf-8", maxBytes: 3 };
+/** Larger strings are freed later, and one character outside Latin-1 doubles the size of its whole string. */
+const PIECE_BYTES = 64 * 1024;
 
 /** Decodes a whole file. */
 export function decodeText(bytes: Uint8Array): string {
   return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), OPTIONS);
 }
 
-/** Decodes a stream in pieces of any length. If the stream fails, its text so far is yielded before the error. */
+/** Decodes a stream in pieces. If the stream fails, its text so far is yielded before the error. */
 export async function* decodeStream(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
   // Not piped, because `pipeline` drops the output that is still buffered when its input fails.
   const decoder = new DecodeStream(OPTIONS);
   try {
     for await (const chunk of bytes) {
-      decoder.write(chunk);
-      yield decoder.read() ?? "";
+      for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+        decoder.write(chunk.subarray(start, start + PIECE_BYTES));
+        yield decoder.read() ?? "";
+      }
     }
   } catch (error) {
     yield* decoder.end();

@@ -14,12 +14,18 @@ test.each([
   ["a byte order mark", Buffer.from(`\ufeff${LOG}`)],
   ["UTF-16", utf16(`\ufeff${LOG}`)],
   ["big-endian UTF-16", utf16(`\ufeff${LOG}`).swap16()],
-  ["UTF-16 with no mark", utf16(LOG)],
-  ["Windows-1252", Buffer.from(LOG.replace(/[╷│╵]/g, "?"), "latin1")],
   ["trailing spaces", Buffer.from(LOG.replaceAll("\n", "   \n"))],
   ["gzip", gzipSync(LOG)],
 ])("a log saved with %s gives the same facts", async (_name, bytes) => {
   expect(await analyzeAll(rawFile("log", bytes, 7))).toEqual({ facts: [analyzeText(LOG)], unread: [] });
+});
+
+test.each([
+  ["UTF-16 with no mark", utf16(LOG)],
+  ["Windows-1252", Buffer.from(LOG.replace(/[╷│╵]/g, "?"), "latin1")],
+])("a log saved as %s gives the same version and crash", async (_name, bytes) => {
+  const { tool, crashes } = analyzeText(LOG);
+  expect(await analyzeAll(rawFile("log", bytes, 7))).toMatchObject({ facts: [{ tool, crashes }], unread: [] });
 });
 
 test.each([

@@ -75,7 +75,7 @@ describe("a single file", () => {
   test.each([
     ["7z", "377abcaf271c"],
     ["rar", "526172211a0700"],
-    ["xz", "fd377a585a00"],
+    ["xz", "fd377a585a0000"],
     ["bzip2", "425a6839314159265359"],
     ["zstd", "28b52ffd"],
   ])("in %s format is named as unsupported", async (format, hex) => {

@@ -132,6 +132,12 @@ describe("reading", () => {
     expect(await tracker.readOwnerFile(".github/inquest.yml")).toBe("comment: never");
   });
 
+  test("a file in UTF-16 is decoded", async () => {
+    const { github, tracker } = await setUp();
+    github.fault = () => new Response(Buffer.from("\ufeffcomment: never", "utf16le"));
+    expect(await tracker.readFile(".github/inquest.yml")).toBe("comment: never");
+  });
+
   test("a file that comes as JSON is unwrapped, through its blob if it is large", async () => {
     const { github, tracker } = await setUp();
     const wrapped = { encoding: "base64", content: `${Buffer.from("héllo").toString("base64")}\n` };

@@ -26,6 +26,7 @@ describe("a file of issues", () => {
   test.each([
     ["plain", (text) => text],
     ["gzipped", gzipSync],
+    ["in UTF-16", (text) => Buffer.from(text, "utf16le")],
   ])("%s, with a BOM, CRLF, blank lines, a pull request and bad lines", async (_name, encode) => {
     const body = "é\u2028".repeat(100_000);
     const lines = [

@@ -1,3 +1,4 @@
+import { LruMap } from "toad-cache";
 import { DROPPED, invert, mergePostings, type PostingLists, positionOf, postingsOf } from "./postings.ts";
 import { bytesAt, findText, joinTexts, packTexts, type Texts, unpackTexts } from "./texts.ts";
 import type { IndexEntry } from "./view.ts";
@@ -96,14 +97,14 @@ export function isRemoved(segment: Segment, row: number): boolean {
   return segment.summaries.starts[row] === segment.summaries.starts[row + 1];
 }
 
-/** A bug with a thousand reports asks for a thousand keys on each match, and a search decodes a text at every step. */
-const keyPositions = new WeakMap<Segment, Map<string, number>>();
+/** Caches key positions: matching a large bug looks up a thousand keys, and each step of a search decodes a string. */
+const keyPositions = new WeakMap<Segment, LruMap<number>>();
 const MOST_KEY_POSITIONS = 50_000;
 
 export function postingsOfKey(segment: Segment, key: string): Uint32Array {
   let positions = keyPositions.get(segment);
-  if (!positions || positions.size === MOST_KEY_POSITIONS) {
-    positions = new Map();
+  if (!positions) {
+    positions = new LruMap(MOST_KEY_POSITIONS);
     keyPositions.set(segment, positions);
   }
   const position = positions.get(key) ?? findText(segment.keyNames, JSON.stringify(key));

@@ -1,5 +1,6 @@
 import { JSONParse } from "json-with-bigint";
 import { z } from "zod";
+import { groupBy } from "../../catalog/group-by.ts";
 import type { GitHubClient } from "../../tracker/github/client.ts";
 
 const MINUTE_MS = 60_000;
@@ -46,13 +47,11 @@ export interface Failures {
 
 /** Finds the webhooks that never arrived. GitHub's list is the only state: it shows how often each was tried. */
 export function findFailures(attempts: Attempt[], now: number): Failures {
-  const byGuid = new Map<string, Attempt[]>();
-  for (const attempt of attempts) byGuid.set(attempt.guid, [...(byGuid.get(attempt.guid) ?? []), attempt]);
-
+  const byGuid = groupBy(attempts, ({ guid }) => guid);
   const failures: Failures = { due: [], waiting: 0, abandoned: 0 };
   for (const tries of byGuid.values()) {
     if (tries.some(({ status_code }) => status_code >= 200 && status_code < 300)) continue;
-    // Once the first attempt has left the list the count is short, and going by it would mean trying for ever.
+    // Once the first attempt is too old to be listed, the attempts are undercounted and the retries would never end.
     const first = tries.find(({ redelivery }) => !redelivery);
     const pauseMs = PAUSES_MS[tries.length - 1];
     if (!first || pauseMs === undefined) failures.abandoned++;
