@@ -5,7 +5,7 @@ import { normalizeVersion, parseVersion } from "./versions.ts";
 
 const CHANGELOG = "CHANGELOG.md";
 
-/** Gives a file's place as `PATH` or `PATH:BRANCH`. */
+/** Gives the location of a release line's changelog, as `PATH` or `PATH:BRANCH`. */
 type Place = (name: string) => string;
 
 /** Where projects keep an old major's changelog: azurerm's way, then google's. */
@@ -20,7 +20,7 @@ const BRANCHES: Place[] = [
 /** A repository's changelogs and releases. Each is fetched when it is first needed, and only once. */
 export class ReleaseHistory {
   readonly #tracker: Tracker;
-  /** A project names all its branches or archives one way, so after one hit the other ways need no request. */
+  /** The naming scheme that found a changelog. A project keeps to one, so the others are not requested again. */
   readonly #placeInUse = new Map<Place[], Place>();
 
   constructor(tracker: Tracker) {
@@ -37,7 +37,7 @@ export class ReleaseHistory {
     return this.#firstOf(BRANCHES, line);
   }
 
-  /** The file that the entries of this line's major were moved to. */
+  /** The archived changelog of this release line's major version. */
   archivedChangelog(line: string): Promise<VersionNotes[]> {
     return this.#firstOf(ARCHIVES, String(parseVersion(line).major));
   }

@@ -17,13 +17,13 @@ import {
 const READS_AT_ONCE = 16;
 
 /**
- * The queue's files in the store. Only `create` fails with the store: after that the job is safe, and the worst that a
- * lost write can do is run it once more.
+ * The queue's files in the store. Only `create` throws when the store fails. Once a job is saved, the worst that a
+ * failed write can do is make it run once more.
  */
 export class JobFiles {
   readonly #store: Store;
   readonly #log: QueueLog;
-  /** Jobs that have ended, but whose files the store would not change yet. */
+  /** Jobs that have ended, but whose files could not be removed because the store failed. Removal is tried again. */
   readonly #unsettled = new Map<string, { job: Job; letter: DeadLetter | null }>();
 
   constructor(store: Store, log: QueueLog) {
@@ -76,7 +76,7 @@ export class JobFiles {
     return { jobs: values.sort((a, b) => a.order - b.order), isComplete };
   }
 
-  /** Offers each revived job, oldest first, and removes those that `accept` has saved. Returns false on a failure. */
+  /** Passes each job from `inquest jobs retry` to `accept`, and deletes those it saved. Returns false on a failure. */
   async adoptRevived(accept: (job: Job) => Promise<boolean>): Promise<boolean> {
     const { values, isComplete } = await this.#readAll(FOLDERS.revived, deadLetterSchema);
     const isAdopted = await this.#attempt(async () => {

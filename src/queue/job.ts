@@ -21,7 +21,7 @@ export const jobSchema = z.discriminatedUnion("kind", [
     kind: z.literal("triage"),
     issue: issueNumber,
     cause: triageCause,
-    /** For a refresh, the digest of what the comment rested on when it was found to be out of date. */
+    /** For a refresh, a hash of the comment's inputs at the time that it was found to be out of date. */
     stale: z.string().optional(),
   }),
   z.object({ ...common, kind: z.literal("command"), issue: issueNumber, comment: z.number().int() }),

@@ -1,11 +1,11 @@
 import type { Job } from "./job.ts";
 
 export interface Queue {
-  /** Resolves once the job is saved. A delayed job joins its group only when it is due, so it holds up nothing. */
+  /** Resolves once the job is saved. Until a delayed job is due, later jobs of the same issue may pass it. */
   enqueue(job: Job, delayMs?: number): Promise<void>;
 }
 
-/** `wait` puts the same job off, as for a rate limit, and is not a failed attempt. */
+/** `wait` asks for the same job to run again later, as after a rate limit. It does not count as a failed attempt. */
 export type JobOutcome = { status: "done" } | { status: "wait"; delayMs: number };
 
 /** Runs one job. Throwing is a failed attempt; after several, the job is set aside as a dead letter. */

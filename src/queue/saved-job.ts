@@ -6,7 +6,7 @@ import { type Job, jobSchema } from "./job.ts";
 export const FOLDERS = {
   waiting: "queue/waiting/",
   dead: "queue/dead/",
-  /** Where another process leaves dead letters for the running queue, which alone writes to `waiting`. */
+  /** Where `inquest jobs retry` puts jobs for the running queue, since only the queue writes to `waiting`. */
   revived: "queue/revived/",
   damaged: "queue/damaged/",
 };
@@ -17,7 +17,7 @@ export const savedJobSchema = z.object({
   order: z.number(),
   /** When it may run, or 0 for at once. */
   dueAt: z.number(),
-  /** Whether it stays out of its group until it is due. A job that is put off after it ran keeps its place. */
+  /** Whether later jobs of its group may pass it until it is due. They may not pass a job that waits for a retry. */
   isDelayed: z.boolean(),
   failures: z.number().int(),
   /** How often it was started after a restart and never ended. */

@@ -28,7 +28,7 @@ export class Schedule {
       const left = (this.#holds.get(group) ?? 1) - 1;
       if (left > 0) this.#holds.set(group, left);
       else this.#holds.delete(group);
-      this.#offerTurn(group);
+      this.#markReady(group);
     };
   }
 
@@ -54,7 +54,7 @@ export class Schedule {
     for (const saved of this.#timed.splice(0, firstNotDue === -1 ? this.#timed.length : firstNotDue)) {
       saved.dueAt = 0;
       if (saved.isDelayed) this.#join(saved);
-      else this.#offerTurn(jobGroup(saved.job));
+      else this.#markReady(jobGroup(saved.job));
     }
   }
 
@@ -64,10 +64,10 @@ export class Schedule {
     const jobs = this.#groups.get(group) ?? [];
     insertSorted(jobs, saved, ({ order }) => order);
     this.#groups.set(group, jobs);
-    this.#offerTurn(group);
+    this.#markReady(group);
   }
 
-  #offerTurn(group: string): void {
+  #markReady(group: string): void {
     const first = this.#groups.get(group)?.[0];
     if (first) ("issue" in first.job ? this.#issueTurns : this.#repositoryTurns).add(group);
   }

@@ -23,7 +23,7 @@ const LONGEST_DELAY_SECONDS = 900;
 const letterSchema = z.object({
   body: z.string().min(1),
   group: z.string().regex(/^[!-~]{1,128}$/),
-  /** What tells this sending from others. It is hashed into the deduplication id. */
+  /** Differs each time that the same job is sent on purpose. It is hashed into SQS's deduplication id. */
   identity: z.string(),
   dueAt: z.number(),
 });
@@ -56,7 +56,7 @@ export class SqsQueue implements Queue {
   /** Moves a message of the delay queue on: to the workers if it is due, and otherwise round again. */
   forward(body: string, messageId: string): Promise<void> {
     const letter = decode(letterSchema, Buffer.from(body));
-    // The workers reject what makes no sense, so it ends among the other dead letters.
+    // A malformed message goes to the workers too. They reject it, so it ends in the dead-letter queue.
     return this.#send(letter ?? { body, group: messageId, identity: messageId, dueAt: 0 });
   }
 

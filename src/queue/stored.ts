@@ -1,4 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+// This queue is written here so that `inquest serve` needs nothing but its store, a directory or a bucket. Durable
+// queues such as BullMQ and pg-boss need Redis or Postgres, and p-queue forgets its jobs when the process ends.
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Store } from "../store/store.ts";
 import { type Job, jobGroup } from "./job.ts";
 import { JobFiles } from "./job-files.ts";
@@ -10,9 +12,9 @@ import { Schedule } from "./schedule.ts";
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_RETRY_DELAYS_MS = [5_000, 30_000, 120_000, 600_000, 1_800_000];
-/** How often revived jobs are looked for, and what the store refused is tried again. */
+/** How often the queue looks for jobs from `inquest jobs retry`, and repeats store calls that failed. */
 const SWEEP_MS = 30_000;
-/** From here on a job runs alone, so that one that kills the process takes no others with it. */
+/** A job that was running at this many crashes runs alone, so that if it is the cause it interrupts no others. */
 const INTERRUPTIONS_TO_RUN_ALONE = 2;
 const MOST_INTERRUPTIONS = 5;
 /** A job's order is its time in microseconds, which leaves room for the jobs of one millisecond. */
@@ -28,7 +30,7 @@ export interface StoredQueueOptions {
   retryDelaysMs?: number[];
 }
 
-type Turn = NonNullable<ReturnType<Schedule["take"]>>;
+type ClaimedJob = NonNullable<ReturnType<Schedule["take"]>>;
 
 /** The queue of `inquest serve`: jobs are saved in the store and run at least once. One process runs a store's queue. */
 export class StoredQueue implements Queue {
@@ -42,16 +44,16 @@ export class StoredQueue implements Queue {
   /** Every job that has not ended, by id, with the promise of its being saved. */
   readonly #open = new Map<string, Promise<void>>();
   readonly #resumed = new WeakSet<Job>();
-  readonly #running = new Set<Turn>();
+  readonly #running = new Set<ClaimedJob>();
   readonly #activity = new Set<Promise<unknown>>();
   #run: JobRunner | null = null;
-  #nextTurn: Turn | null = null;
+  #nextClaimed: ClaimedJob | null = null;
   #timer: NodeJS.Timeout | undefined;
   #lastOrder = 0;
   #sweepAt = 0;
   #isSweeping = false;
   #isLoaded = false;
-  #isBehind = false;
+  #hasUnreadJobs = false;
 
   constructor(options: StoredQueueOptions) {
     this.#now = options.now;
@@ -86,10 +88,10 @@ export class StoredQueue implements Queue {
     while (this.#activity.size > 0) await Promise.all(this.#activity);
   }
 
-  /** When there is next something to do, of what is not due yet. */
+  /** The next time at which something becomes due. */
   nextDueAt(): number | null {
     const dueAt = this.#schedule.nextDueAt;
-    return this.#isBehind || this.#files.hasUnsettled ? Math.min(dueAt ?? this.#sweepAt, this.#sweepAt) : dueAt;
+    return this.#hasUnreadJobs || this.#files.hasUnsettled ? Math.min(dueAt ?? this.#sweepAt, this.#sweepAt) : dueAt;
   }
 
   /** Looks at the clock and the store now, without waiting for a timer. */
@@ -107,7 +109,7 @@ export class StoredQueue implements Queue {
     const isDelayed = delayMs > 0;
     this.#lastOrder = Math.max(this.#lastOrder + 1, now * ORDER_PER_MS);
     const order = this.#lastOrder + (isDelayed ? delayMs * ORDER_PER_MS : 0);
-    // Saves finish in any order, so the group waits for this one.
+    // Saves finish in any order, so the job's group is paused until this one is saved, or a later job could run first.
     const release = this.#schedule.hold(jobGroup(job));
     const saving = this.#files
       .create({ job, order, dueAt: isDelayed ? now + delayMs : 0, isDelayed, failures: 0, interruptions: 0 })
@@ -120,12 +122,12 @@ export class StoredQueue implements Queue {
       )
       .finally(release);
     this.#open.set(job.id, saving);
-    // The caller hears of a failure.
+    // A failed save is thrown to the caller, so it is ignored here.
     this.#track(saving.catch(() => {}));
     return saving;
   }
 
-  /** Counts work towards `idle`, and sees what can start once it is done. */
+  /** Makes `idle` wait for this work, and starts any jobs that can run once it is done. */
   #track(work: Promise<void>): Promise<void> {
     const tracked = work
       .catch((error: unknown) => this.#log.error({ error: messageOf(error) }, "The queue failed unexpectedly"))
@@ -142,39 +144,39 @@ export class StoredQueue implements Queue {
     if (!run) return;
     const now = this.#now();
     if (now >= this.#sweepAt && !this.#isSweeping) this.#track(this.#sweep());
-    // Saved jobs are older than any that arrive while they load.
+    // Nothing starts until the saved jobs are loaded, since they must run before any that arrive meanwhile.
     if (this.#isSweeping && !this.#isLoaded) return;
 
     while (this.#running.size < this.#concurrency) {
-      this.#nextTurn ??= this.#schedule.take(now);
-      const turn = this.#nextTurn;
-      if (!turn || (this.#running.size > 0 && [turn, ...this.#running].some(mustRunAlone))) break;
-      this.#nextTurn = null;
-      this.#track(this.#takeTurn(turn, run));
+      this.#nextClaimed ??= this.#schedule.take(now);
+      const claimed = this.#nextClaimed;
+      if (!claimed || (this.#running.size > 0 && [claimed, ...this.#running].some(mustRunAlone))) break;
+      this.#nextClaimed = null;
+      this.#track(this.#runClaimed(claimed, run));
     }
 
-    // What is due already is waiting for a running job, whose end calls this again.
+    // A job that is already due needs no timer: it waits for a running job, whose end calls this again.
     const times = [this.#schedule.nextDueAt ?? 0, this.#sweepAt].filter((time) => time > now);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#dispatch(), Math.min(...times, now + SWEEP_MS) - now).unref();
   }
 
-  async #takeTurn(turn: Turn, run: JobRunner): Promise<void> {
-    this.#running.add(turn);
+  async #runClaimed(claimed: ClaimedJob, run: JobRunner): Promise<void> {
+    this.#running.add(claimed);
     try {
       // Lets the webhook be answered before its job takes the processor.
-      await nextTurn();
-      await this.#attempt(turn.saved, run);
+      await yieldToEventLoop();
+      await this.#attempt(claimed.saved, run);
     } finally {
-      this.#running.delete(turn);
-      turn.release();
+      this.#running.delete(claimed);
+      claimed.release();
     }
   }
 
   async #attempt(saved: SavedJob, run: JobRunner): Promise<void> {
     const { job, failures, interruptions } = saved;
     if (interruptions >= MOST_INTERRUPTIONS) return this.#end(job, "The process died each time that this job ran");
-    // A job that kills the process comes back as a resumed one, so only those pay for this write.
+    // Counts starts, to find a job that crashes the process. Only jobs resumed after a restart need the extra write.
     if (this.#resumed.has(job)) await this.#files.update({ ...saved, interruptions: interruptions + 1 });
 
     try {
@@ -213,7 +215,7 @@ export class StoredQueue implements Queue {
         await this.#admit(job, 0);
         return true;
       });
-      this.#isBehind = !this.#isLoaded || !isAdopted;
+      this.#hasUnreadJobs = !this.#isLoaded || !isAdopted;
     } finally {
       this.#isSweeping = false;
     }
@@ -234,6 +236,6 @@ export class StoredQueue implements Queue {
   }
 }
 
-function mustRunAlone({ saved }: Turn): boolean {
+function mustRunAlone({ saved }: ClaimedJob): boolean {
   return saved.interruptions >= INTERRUPTIONS_TO_RUN_ALONE;
 }

@@ -1,14 +1,15 @@
-// A lock that is safe to break. The usual lock files are not: a holder that was only slow goes on to write after its
-// lock was judged stale. Here the lock is a directory with the holder's token in it, and the holder makes its change
-// by renaming that token, or into it. Breaking the lock removes the token, and with it the power to write.
+// A lock between processes that is safe to break. Node has no `flock`, and libraries such as proper-lockfile take a
+// lock over once it looks stale, which cannot stop a holder that was only slow from writing afterwards. Here the lock
+// is a directory that holds the holder's token, a file or folder with a random name, and the holder can write only by
+// renaming that token, or into it. Breaking the lock removes the token, so a late write fails and is tried again.
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, isMissing } from "./file-system.ts";
 
-/** A live holder needs well under a millisecond, and loses only its turn if it is taken for dead. */
-const PATIENCE_MS = 500;
+/** How long to wait before breaking a lock. A holder needs under a millisecond, and retries if its lock is broken. */
+const BREAK_AFTER_MS = 500;
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
 export interface LockedChange {
@@ -79,7 +80,7 @@ function stuckLockBreaker(lock: string): () => void {
   return () => {
     const [holder = "nobody"] = namesIn(lock);
     if (holder !== seen.holder) seen = { holder, since: performance.now() };
-    else if (performance.now() - seen.since > PATIENCE_MS) release(lock, holder);
+    else if (performance.now() - seen.since > BREAK_AFTER_MS) release(lock, holder);
   };
 }
 
@@ -89,7 +90,7 @@ function release(lock: string, holder: string): void {
     if (existsSync(token)) rmSync(token, { recursive: true, force: true });
     rmdirSync(lock);
   } catch (error) {
-    // The next writer has already taken the lock, or been and gone.
+    // Another writer has already taken the lock, or has taken and released it.
     if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT")) throw error;
   }
 }

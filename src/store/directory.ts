@@ -56,7 +56,7 @@ export class DirectoryStore implements Store {
   async *list(prefix: string): AsyncIterable<string> {
     checkPrefix(prefix);
     const entries = await readdir(join(this.#root, prefix), { withFileTypes: true }).catch(nullIfMissing);
-    // With its slash a directory sorts where its keys do.
+    // A directory is sorted as `name/`, so that the keys inside it come out in order among the files beside it.
     const keys = (entries ?? [])
       .filter((entry) => (entry.isFile() || entry.isDirectory()) && isKey(prefix + entry.name))
       .map((entry) => prefix + entry.name + (entry.isDirectory() ? "/" : ""));

@@ -32,7 +32,7 @@ export class S3Store implements Store {
     this.location = prefix ? `s3://${bucket}/${prefix}` : `s3://${bucket}`;
     this.#bucket = bucket;
     this.#prefix = prefix ? `${prefix}/` : "";
-    // Other servers have no host name for each bucket, and MinIO drops a connection after a failed condition.
+    // S3-compatible servers need the bucket in the path, and MinIO drops a connection after a failed conditional write.
     const agent = { keepAlive: !endpoint };
     this.#client = new S3Client({
       maxAttempts: ATTEMPTS,
@@ -71,7 +71,7 @@ export class S3Store implements Store {
     checkPrefix(prefix);
     const query = { Bucket: this.#bucket, Prefix: this.#prefix + prefix };
     for await (const page of paginateListObjectsV2({ client: this.#client }, query)) {
-      // The console's folder markers are objects too.
+      // The S3 console makes an empty object for each folder, and those are not keys.
       yield* (page.Contents ?? []).map(({ Key = "" }) => Key.slice(this.#prefix.length)).filter(isKey);
     }
   }

@@ -21,7 +21,7 @@ export class ScratchStore implements Store {
 
   async put(key: string, bytes: Uint8Array, condition?: WriteCondition): Promise<string> {
     const seen = await this.get(key);
-    // Another writer may have come in during that wait.
+    // Another call may have written this key while the underlying store was being read.
     const current = this.#changes.has(key) ? this.#changes.get(key) : seen;
     if (condition && condition.ifVersion !== (current?.version ?? null)) throw new ConflictError(key);
     const version = `scratch-${++this.#writes}`;

@@ -23,7 +23,7 @@ const ALIGNMENT = 8;
 
 const manifestSchema = z.object({ generation: z.int().min(0), snapshots: z.array(z.string()) });
 
-/** Which snapshots, oldest first, lie under a journal. The generation rises whenever they change. */
+/** The snapshots that a journal's changes apply to, oldest first. `generation` rises whenever that list changes. */
 export type Manifest = z.infer<typeof manifestSchema>;
 
 export const NO_SNAPSHOTS: Manifest = { generation: 0, snapshots: [] };

@@ -63,7 +63,7 @@ export class IndexFiles {
     base: IndexState,
     change: { kept: number; segment: Segment; recent: (latest: IndexState) => Segment },
   ): Promise<boolean> {
-    // A lost journal takes its generation with it, but the snapshots' names still show how far it had come.
+    // The generation must keep rising even if the journal was lost, so the snapshots' names are consulted too.
     const leftovers = base.isWhole ? [] : await this.#snapshots.list();
     const generation = Math.max(base.manifest.generation, ...leftovers.map(generationOf)) + 1;
     const name = await this.#snapshots.save(change.segment, generation);
@@ -73,7 +73,7 @@ export class IndexFiles {
       isWritten = haveSameSnapshots(latest.manifest, base.manifest);
       return isWritten ? { manifest, segment: change.recent(latest) } : null;
     });
-    // A write that was repeated on the way can report a conflict with itself.
+    // If the store's client retried a write that had succeeded, the conflict is with our own write.
     const isPublished = isWritten || result.manifest.snapshots.includes(name);
     await (isPublished ? this.sweep() : this.#snapshots.delete(name));
     return isPublished;
@@ -97,7 +97,7 @@ export class IndexFiles {
     const snapshots = (await this.#snapshots.load(manifest)).filter((segment) => segment !== null);
     const isWhole = snapshots.length === manifest.snapshots.length;
     if (!isWhole) {
-      // A snapshot that a fold has deleted since the journal was read is not damage.
+      // A missing snapshot is not damage if another process has merged it away since the journal was read.
       const latest = await this.#store.get(this.#journalKey);
       if (!haveSameSnapshots(this.#decode(latest)?.manifest ?? NO_SNAPSHOTS, manifest)) return this.#open(latest);
     }

@@ -4,7 +4,7 @@ import { rankByText } from "./ranking.ts";
 import { isRemoved, postingsOfKey, type Segment } from "./segment.ts";
 import type { IndexView, Terms, TextMatch } from "./view.ts";
 
-/** Answers queries from a stack of segments. Both kinds of index use it, so they cannot rank differently. */
+/** Answers queries from a stack of segments. The stored and in-memory indexes share it, so they rank alike. */
 export class LayeredView<Summary> implements IndexView<Summary> {
   readonly #layers: Layers;
   readonly #readSummary: (segment: Segment, row: number) => Summary | null;

@@ -18,7 +18,7 @@ export function addLayer(layers: Layers, segment: Segment): Layers {
         current[row] = 0;
         continue;
       }
-      // Views that were handed out still use the old flags.
+      // The flags are copied, because views that callers already hold must not change.
       if (flags === layer.current) flags = flags.slice();
       flags[oldRow] = 0;
     }

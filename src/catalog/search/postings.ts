@@ -5,7 +5,7 @@ export interface PostingLists {
   /** In rising order. */
   ids: Uint32Array;
   starts: Uint32Array;
-  /** Each packs a row of the segment above a weight of `WEIGHT_BITS` bits. */
+  /** Each holds a weight in its lowest `WEIGHT_BITS` bits, and a row number in the rest. */
   postings: Uint32Array;
 }
 
@@ -59,7 +59,7 @@ export function countOfRows(postings: Uint32Array, rows: readonly number[]): num
 
 /** Turns each row's ids into each id's rows. A missing weight is 1. */
 export function invert(rows: { ids: number[]; weights?: number[] }[]): PostingLists {
-  // With the id in the high word, one native sort groups the postings.
+  // Each id and posting is packed into 64 bits, id first, so that one numeric sort groups the postings by id.
   const pairs = new BigUint64Array(rows.reduce((sum, row) => sum + row.ids.length, 0));
   const words = new Uint32Array(pairs.buffer);
   let filled = 0;

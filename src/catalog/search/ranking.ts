@@ -17,8 +17,8 @@ const PHRASE_WEIGHT = 0.3;
 const AGE_PENALTY = 0.3;
 /** The distance in issue numbers at which half of that is lost. */
 const HALF_AGE = 1000;
-/** Evidence that a query is presumed to lack, so that a few shared words are never a strong match. */
-const DOUBT = 10;
+/** Added to the divisor of `strength`, so that a short query with a few shared words is never a strong match. */
+const STRENGTH_SMOOTHING = 10;
 /** Rarity is judged as if this many unrelated issues were stored too, because a handful says nothing of it. */
 const PRIOR_ISSUES = 20;
 /** A term in over this share of issues, and in over this many, is ignored: such terms tell least and cost most. */
@@ -63,7 +63,7 @@ export function rankByText(layers: Layers, query: Terms, options: { before: numb
   }
   return bestOf(tallies, options.limit).map(({ number, score }) => ({
     number,
-    strength: Math.min(1, score / (ownScore + DOUBT)),
+    strength: Math.min(1, score / (ownScore + STRENGTH_SMOOTHING)),
   }));
 }
 
@@ -80,7 +80,7 @@ function openTallies(layers: Layers, before: number): { tallies: Tally[]; issues
   return { tallies, issues, meanLength: totalLength / issues };
 }
 
-/** Reused, since a megabyte of garbage for each query brings on full collections. A query never awaits. */
+/** Shared by all queries, to spare the garbage collector a megabyte for each. That is safe as queries never await. */
 const spareTallies = new WeakMap<Segment, Tally>();
 
 function blankTally(segment: Segment): Tally {
@@ -138,7 +138,7 @@ function addScores({ segment, scores }: Tally, postings: Uint32Array, worth: num
   }
 }
 
-/** The highest scores after ageing. On a tie the older issue comes first. */
+/** The highest scores, once older issues' are lowered. On a tie the older issue comes first. */
 function bestOf(tallies: Tally[], limit: number): { number: number; score: number }[] {
   const newest = Math.max(...tallies.map(({ segment, eligible }) => segment.numbers[eligible.lastIndexOf(1)] ?? 0));
   const best: { number: number; score: number }[] = [];

@@ -37,12 +37,12 @@ export class Snapshots {
       segment = (blob && decodeFile(blob.bytes, this.#version)?.segment) ?? null;
       return segment;
     } finally {
-      // Only a success is cached. The pause lets `load` store this promise first, even if the store threw at once.
+      // A failed download is removed from the cache, in a microtask because `load` may not have added it yet.
       if (!segment) queueMicrotask(() => this.#cache.delete(name));
     }
   }
 
-  /** Writes a snapshot that only a manifest of this generation may introduce, and returns its name. */
+  /** Writes a snapshot for the manifest of this generation to list, and returns its name. */
   async save(segment: Segment, generation: number): Promise<string> {
     const name = `${generation}-${randomUUID()}`;
     await this.#store.put(this.#prefix + name, encodeFile({ manifest: NO_SNAPSHOTS, segment }, this.#version));

@@ -1,3 +1,6 @@
+// The search index is written here because of where it runs. A cold Lambda must answer from a few reads of S3 while
+// other instances write, and a replay must rank as if later issues did not exist. Libraries such as MiniSearch and
+// Lunr parse and save the whole index as one JSON document, and take their term statistics from every document in it.
 import type { Store } from "../../store/store.ts";
 import { IndexFiles, type IndexState } from "./index-files.ts";
 import { LayeredView } from "./layered-view.ts";
@@ -15,15 +18,15 @@ export interface StoredIndexOptions<Summary> {
   /** A whole number. Raise it when entries are derived differently, and older indexes are rebuilt. */
   version: number;
   parseSummary: (json: unknown) => Summary;
-  /** The truth that the index is derived from. */
+  /** Reads every issue's entry from the records, to rebuild the index. */
   allEntries: () => AsyncIterable<IndexEntry<Summary>>;
 }
 
-/** Every triage reads and writes the whole journal, so it is folded while it is still small. */
+/** Every triage reads and writes the whole journal, so it is merged into a snapshot while it is still small. */
 const FOLD_AT_ENTRIES = 64;
 /** A rebuild packs entries this many at a time, because as objects they take several times the memory. */
 const REBUILD_BATCH = 4000;
-/** An attempt is lost only to another process that succeeded, so this many mean that something else is wrong. */
+/** A write is retried only when another process wrote first, so this many retries mean that something else is wrong. */
 const ATTEMPTS = 100;
 
 /**
@@ -35,9 +38,9 @@ export class StoredIndex<Summary> {
   readonly #files: IndexFiles;
   readonly #allEntries: () => AsyncIterable<IndexEntry<Summary>>;
   readonly #readSummary: (segment: Segment, row: number) => Summary;
-  readonly #journalTurn = oneAtATime();
-  readonly #snapshotTurn = oneAtATime();
-  readonly #repairTurn = oneAtATime();
+  readonly #withJournalLock = oneAtATime();
+  readonly #withSnapshotLock = oneAtATime();
+  readonly #withRepairLock = oneAtATime();
   #needsFold = false;
 
   constructor({ store, prefix, version, parseSummary, allEntries }: StoredIndexOptions<Summary>) {
@@ -46,7 +49,7 @@ export class StoredIndex<Summary> {
     this.#readSummary = cachingSummaryReader(parseSummary);
   }
 
-  /** Whether the last view found a long journal, a removed issue to purge, or the several snapshots of an import. */
+  /** Whether `fold` is due: the last read found a long journal, a removed issue's data, or several snapshots. */
   get needsFold(): boolean {
     return this.#needsFold;
   }
@@ -59,7 +62,7 @@ export class StoredIndex<Summary> {
   /** Writes the entries that the index lacks at their revision, and returns a view with them and all earlier writes. */
   sync(entries: IndexEntry<Summary>[]): Promise<IndexView<Summary>> {
     // Writers in one process would only make each other's conditional writes fail.
-    return this.#journalTurn(() =>
+    return this.#withJournalLock(() =>
       untilDone(async () => {
         const state = await this.#files.update(await this.#readWhole(), (latest) => {
           const lacking = lackedBy(latest, entries);
@@ -85,7 +88,7 @@ export class StoredIndex<Summary> {
 
   /**
    * Adds many entries. They go to a small snapshot on top of the large ones, so a batch does not rewrite the whole
-   * index. Call `fold` once after the last batch: until then a cold view reads up to four snapshots.
+   * index. Call `fold` once after the last batch: until then a new process must read up to four snapshots.
    */
   async absorb(entries: IndexEntry<Summary>[]): Promise<void> {
     await this.#changeSnapshots(async (state) => {
@@ -98,7 +101,7 @@ export class StoredIndex<Summary> {
 
   /** Replaces the index with `allEntries`, and with whatever is written while those are being read. */
   async rebuild(): Promise<void> {
-    await this.#snapshotTurn(async () => {
+    await this.#withSnapshotLock(async () => {
       const start = await this.#files.read();
       const segment = await this.#packAllEntries();
       await untilDone(async () => this.#replace(await this.#files.read(), start, segment));
@@ -107,7 +110,7 @@ export class StoredIndex<Summary> {
   }
 
   async #changeSnapshots(attempt: (state: IndexState) => Promise<boolean>): Promise<void> {
-    await this.#snapshotTurn(() => untilDone(async () => attempt(await this.#readWhole())));
+    await this.#withSnapshotLock(() => untilDone(async () => attempt(await this.#readWhole())));
   }
 
   #merge(state: IndexState, kept: number): Promise<boolean> {
@@ -130,7 +133,7 @@ export class StoredIndex<Summary> {
   /** Reads the index, repairing it first if need be. It is absent only if there is nothing to index. */
   async #readWhole(): Promise<IndexState> {
     const state = await this.#files.read();
-    return state.isWhole ? state : this.#repairTurn(() => this.#repair());
+    return state.isWhole ? state : this.#withRepairLock(() => this.#repair());
   }
 
   async #repair(): Promise<IndexState> {

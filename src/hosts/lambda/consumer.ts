@@ -29,7 +29,7 @@ export type SqsHandler = (event: unknown, context: Context) => Promise<BatchResp
 
 /** Runs a batch of the FIFO queue in order. A failed job keeps back the rest of its own group, and nothing else. */
 export function createConsumer({ sqs, jobsUrl, queue, run, log }: ConsumerOptions): SqsHandler {
-  /** If this fails, the message comes back after the queue's own, longer, timeout. */
+  /** Sets when SQS delivers a message again. If this fails, the queue's longer visibility timeout applies. */
   async function hide({ receiptHandle, messageId }: SqsRecord, seconds: number): Promise<void> {
     const change = { QueueUrl: jobsUrl, ReceiptHandle: receiptHandle, VisibilityTimeout: seconds };
     try {
@@ -64,7 +64,7 @@ export function createConsumer({ sqs, jobsUrl, queue, run, log }: ConsumerOption
 
   return async (event, context) => {
     const { Records } = sqsEventSchema.parse(event);
-    // The queue's timeout allows for throttling. Now that the batch runs, a worker that dies need not cost that long.
+    // The visibility timeout is long, to allow for throttling. Shortening it brings a dead worker's jobs back sooner.
     const leaseSeconds = Math.ceil(context.getRemainingTimeInMillis() / 1000) + LEASE_MARGIN_SECONDS;
     await Promise.all(Records.map((record) => hide(record, leaseSeconds)));
 

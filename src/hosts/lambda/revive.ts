@@ -3,7 +3,7 @@ import { type Sqs, SqsQueue } from "../../queue/sqs.ts";
 import { stackVariable } from "./environment.ts";
 import type { Context, Runtime } from "./runtime.ts";
 
-/** Time for one more batch to be moved. */
+/** The function stops when less than this is left of its time, which is enough to move one batch. */
 const BATCH_MS = 20_000;
 
 export interface Revival {

@@ -1,12 +1,12 @@
 import type { Budget } from "../budget.ts";
 
 const PIECE_BYTES = 128 * 1024;
-/** Room for headers, and for bytes that are read ahead of the file that will pay for them. */
+/** Bytes that are not counted: headers, and what is read ahead and will be counted as a file's text. */
 const FREE_BYTES = 1024 * 1024;
 
 /**
- * Passes an archive's bytes on in small pieces. Its files pay for their own text, so this spends only what the archive
- * holds beyond that: skipped entries and padding, where a bomb could otherwise hide.
+ * Passes an archive's bytes on in small pieces. Its files' text is counted against the size limit elsewhere. This
+ * counts the rest, such as skipped entries and padding, where a decompression bomb could otherwise hide.
  */
 export async function* meterArchive(bytes: AsyncIterable<Uint8Array>, budget: Budget): AsyncIterable<Uint8Array> {
   const remainingAtStart = budget.remainingBytes;

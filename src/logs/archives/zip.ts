@@ -1,5 +1,7 @@
-// Zip libraries start from the directory at the archive's end, so they need the whole file, and all of it at once.
-// Walking the entries' own headers reads a cut-off zip too, in constant memory. The format is PKWARE's APPNOTE, 4.3.
+// Reads a zip as it downloads, by walking the header before each entry (PKWARE's APPNOTE, 4.3). It is written here
+// because a zip that is cut off by a limit must still give its logs, in constant memory. yauzl and adm-zip start from
+// the directory at the archive's end, so they need the whole file. fflate can stream, but it checks no CRC and has no
+// backpressure: a chunk is unpacked in full before a limit on unpacked bytes can stop it.
 import { crc32 } from "node:zlib";
 import { ByteReader } from "../byte-reader.ts";
 import { type RawFile, ReadError, type Unread } from "../file.ts";

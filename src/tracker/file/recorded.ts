@@ -124,7 +124,7 @@ function threadAsOf(thread: Thread, time: string): Thread | null {
     issue: {
       ...issue,
       ...(isClosed ? { closedAt } : stillOpen),
-      // A record does not say when these were set, and it was mostly after the report.
+      // A file of issues does not say when these were set. It was mostly later, so showing them would leak the future.
       labels: [],
       locked: false,
       commentCount: comments.length,

@@ -32,7 +32,7 @@ export interface ClientOptions {
   onUnauthorized?: () => Promise<void>;
 }
 
-/** One whole answer of GitHub's. */
+/** A response from GitHub, with its whole body read. */
 export class Answer {
   readonly status: number;
   readonly headers: ResponseHeaders;
@@ -119,7 +119,7 @@ export class GitHubClient {
   }
 
   #noteQuota(headers: ResponseHeaders): void {
-    // Search and GraphQL have allowances of their own.
+    // Search and GraphQL have rate limits of their own.
     if ((headers["x-ratelimit-resource"] ?? "core") !== "core") return;
     const remaining = Number(headers["x-ratelimit-remaining"]);
     const limit = Number(headers["x-ratelimit-limit"]);

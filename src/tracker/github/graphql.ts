@@ -23,7 +23,7 @@ const linkedShape = z.object({
   }),
 });
 
-/** The two things that REST does not tell. Where GraphQL is not to be had, both come back empty. */
+/** Asks for what REST omits: a duplicate's original, and linked pull requests. Without GraphQL, both are empty. */
 export class GraphqlExtras {
   readonly #api: RepositoryApi;
   #isAvailable: boolean;
@@ -60,7 +60,7 @@ export class GraphqlExtras {
     );
   }
 
-  /** A rate limit or an outage is thrown: it passes, and an empty answer would be stored as the truth. */
+  /** Throws on a rate limit or an outage, so that the job is retried and no empty result is stored. */
   async #query(fields: string): Promise<unknown> {
     if (!this.#isAvailable) return null;
     const { client, repository } = this.#api;

@@ -41,7 +41,7 @@ export class RepositoryApi {
     if (sameRepository(current, asked) || (asked.id !== null && asked.id !== current.id)) {
       throw new RefusedError("gone", `${call.url.split("?", 1)[0]} has moved out of ${fullName(asked)}`);
     }
-    // A redirected write was not carried out, so this is not a repeat.
+    // GitHub does not carry out a write that it redirects, so sending it again cannot write twice.
     this.#repository = { ...asked, owner: current.owner, name: current.name };
     return this.send(call);
   }

@@ -12,7 +12,7 @@ import { PAGE_SIZE, type RepositoryApi } from "./repository.ts";
 
 const cursorShape = z.object({
   since: z.string().nullable(),
-  /** The items of exactly that time which the window before has returned. */
+  /** The items updated at exactly that time which were already returned, and must not be returned twice. */
   seen: z.array(z.number()),
   /** Set when the window goes on past its first page. */
   page: z.object({ url: z.string(), previousUrl: z.string(), previousLast: z.number() }).optional(),
