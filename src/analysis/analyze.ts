@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { unpack } from "../logs/archives/unpack.ts";
 import type { Budget } from "../logs/budget.ts";
 import { decodeRuns, normalizeText } from "../logs/decode.ts";
-import { isUnread, type RawFile, ReadError, type Unread } from "../logs/file.ts";
+import { isUnread, type RawFile, ReadError, toUnread, type Unread } from "../logs/file.ts";
 import type { Facts } from "../model/facts.ts";
 import { TextAnalysis } from "./text-analysis.ts";
 
@@ -60,5 +60,5 @@ async function* analyzeLeaf(
   }
   const facts = analysis.finish();
   if (!failure || facts.lineCount > 0) yield { name, facts };
-  if (failure) yield { source: name, reason: failure.message, transient: failure.transient };
+  if (failure) yield toUnread(name, failure);
 }

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { DEFAULT_STORE, type Environment, readHost } from "../config/host.ts";
 import { packageFile } from "../config/package-file.ts";
 import type { StoreOption } from "./context.ts";
-import { usesColor } from "./output/terminal.ts";
+import { note, usesColor } from "./output/terminal.ts";
 
 type Flags<Names extends string> = StoreOption & Partial<Record<Names, boolean>>;
 
@@ -91,7 +91,7 @@ function addHostingCommands(program: Command, env: Environment): void {
     .option("--smee", "when registering, have smee.io relay the webhooks, for a machine with no public URL")
     .action(async (_: unknown, self: Command) => {
       const options = await withEnvFile<Flags<"smee">>(self, env);
-      await (await import("../hosts/serve/serve.ts")).runServe(options, env);
+      await (await import("../hosts/serve/serve.ts")).runServe({ ...options, note }, env);
     });
 
   command(program, "doctor", "check the app's credentials, permissions, webhook and store", ["doctor"]).action(

@@ -10,7 +10,7 @@ type Place = (name: string) => string;
 
 /** Where projects keep an old major's changelog: azurerm's way, then google's. */
 const ARCHIVES: Place[] = [(major) => `CHANGELOG-v${major}.md`, (major) => `CHANGELOG_v${major}.md`];
-/** What projects call a release line's branch: Terraform's and OpenTofu's way first. */
+/** What projects call a release line's branch, the commonest way first. */
 const BRANCHES: Place[] = [
   (line) => `${CHANGELOG}:v${line}`,
   (line) => `${CHANGELOG}:release/${line}`,

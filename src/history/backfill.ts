@@ -1,9 +1,9 @@
+import { group } from "d3-array";
 import pMap from "p-map";
 import { z } from "zod";
 import { issueNumbers } from "../catalog/bugs/bugs.ts";
 import { KEYS, toIndexEntry } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
-import { groupBy } from "../catalog/group-by.ts";
 import { FORMAT, type IssueRecord } from "../catalog/records/record.ts";
 import type { Loaded } from "../catalog/records/records.ts";
 import type { StoredDocument } from "../catalog/records/stored-json.ts";
@@ -128,7 +128,7 @@ export class Backfill {
     const { tracker, catalog, now } = this.#context;
     const readAt = toTime(now());
     const { items, next } = await tracker.commentPage(from);
-    const byIssue = groupBy(items, (comment) => comment.issue);
+    const byIssue = group(items, (comment) => comment.issue);
     const isWhole = await this.#recordEach([...byIssue], isLate, async ([number, comments]) => {
       const reading = { issue: null, comments, complete: false, readAt };
       return recordReading(this.#context, await catalog.records.load(number), reading, gatherOptions(from));

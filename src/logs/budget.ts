@@ -1,4 +1,4 @@
-import { ReadError } from "./file.ts";
+import { LimitError } from "./file.ts";
 
 /** How much may be read for one issue. */
 export interface ReadLimits {
@@ -16,7 +16,7 @@ export function formatSize(bytes: number): string {
   return bytes >= MEGABYTE ? `${Number((bytes / MEGABYTE).toFixed(1))} MB` : `${bytes} bytes`;
 }
 
-/** What is left of one issue's limits. Each method throws a `ReadError` that names the limit once it is passed. */
+/** What is left of one issue's limits. Each method throws a `LimitError` that names the limit once it is passed. */
 export class Budget {
   readonly limits: ReadLimits;
   readonly #now: () => number;
@@ -40,19 +40,19 @@ export class Budget {
 
   checkTime(): void {
     if (this.remainingMs === 0) {
-      throw new ReadError(`stopped at the limit of ${this.limits.readingMs / 1000} s for reading one issue`);
+      throw new LimitError(`stopped at the limit of ${this.limits.readingMs / 1000} s for reading one issue`);
     }
   }
 
   spendBytes(count: number): void {
     this.#bytes += count;
     if (this.#bytes > this.limits.unpackedBytes) {
-      throw new ReadError(`stopped at the limit of ${formatSize(this.limits.unpackedBytes)} of unpacked text`);
+      throw new LimitError(`stopped at the limit of ${formatSize(this.limits.unpackedBytes)} of unpacked text`);
     }
   }
 
   spendFile(): void {
     this.#files += 1;
-    if (this.#files > this.limits.files) throw new ReadError(`stopped at the limit of ${this.limits.files} files`);
+    if (this.#files > this.limits.files) throw new LimitError(`stopped at the limit of ${this.limits.files} files`);
   }
 }

@@ -1,7 +1,7 @@
 import { decodeStream } from "../text/decode.ts";
 import { formatSize } from "./budget.ts";
 import { ByteReader } from "./byte-reader.ts";
-import { ReadError } from "./file.ts";
+import { LimitError, ReadError } from "./file.ts";
 import { SNIFFED_BYTES, whyNotText } from "./file-kind.ts";
 
 /** A run is a string of whole lines. At this length, analysing every line of one takes a few milliseconds. */
@@ -40,7 +40,7 @@ export async function* decodeRuns(bytes: AsyncIterable<Uint8Array>, lineBytes: n
     await reader.close();
   }
   yield normalizeText(splitter.takeOpenLine());
-  if (splitter.hasCutLine) throw new ReadError(`cut a line at the limit of ${formatSize(lineBytes)} for one line`);
+  if (splitter.hasCutLine) throw new LimitError(`cut a line at the limit of ${formatSize(lineBytes)} for one line`);
 }
 
 /** Regroups pieces of text so that each ends with a line, holding no more of an unfinished line than the limit. */
@@ -62,7 +62,9 @@ class RunSplitter {
       if (end > 0) {
         const firstBreak = window.indexOf("\n");
         this.#extendOpenLine(window.slice(0, firstBreak));
-        yield this.takeOpenLine() + window.slice(firstBreak, end);
+        // Apart, because joining them would copy the whole window.
+        yield `${this.takeOpenLine()}\n`;
+        if (end > firstBreak + 1) yield window.slice(firstBreak + 1, end);
       }
       this.#extendOpenLine(window.slice(end));
     }

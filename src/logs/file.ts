@@ -12,6 +12,8 @@ export interface Unread {
   reason: string;
   /** Whether another try could do better, as after a stall or a 503. */
   transient: boolean;
+  /** Set if one of the host's limits stopped the reading. */
+  atLimit?: true;
 }
 
 /** Ends a byte stream early, for a reason that can be shown to the reporter. */
@@ -23,6 +25,18 @@ export class ReadError extends Error {
     super(reason);
     this.transient = transient;
   }
+}
+
+/** Ends a byte stream at one of the host's limits, which the reason names. */
+export class LimitError extends ReadError {}
+
+export function toUnread(source: string, error: ReadError): Unread {
+  return {
+    source,
+    reason: error.message,
+    transient: error.transient,
+    ...(error instanceof LimitError && { atLimit: true }),
+  };
 }
 
 /** Tells an `Unread` from the other items of a stream. */

@@ -44,42 +44,58 @@ export class NeedleFinder {
     for (let base = 0; base < text.length; base += advance) {
       // One byte for each character keeps offsets equal. What that makes of other alphabets is at worst a false alarm.
       const end = Math.min(scratch.write(text.slice(base, base + WINDOW), "latin1"), advance);
-      for (const at of knownSamples(words, end, this.#step, this.#mask, this.#table)) {
-        for (const { needle, offset } of this.#slots[this.#table[hashAt(words, at, this.#mask)] ?? 0] ?? []) {
-          if (this.#isAt(text, needle, base + at - offset)) starts.push(base + at - offset);
-        }
+      for (let from = 0; from < end; ) {
+        const group = nextKnownGroup(words, from, end, this.#step, this.#mask, this.#table);
+        from = Math.min(group + 4 * this.#step, end);
+        for (let at = group; at < from; at += this.#step) this.#confirm(text, base, at, starts);
       }
     }
     return starts.sort((a, b) => a - b);
   }
 
+  /** Adds the start of each needle that the sample at this offset of the window is really part of. */
+  #confirm(text: string, base: number, at: number, starts: number[]): void {
+    const slot = this.#table[hashAt(words, at, this.#mask)];
+    if (!slot) return;
+    for (const { needle, offset } of this.#slots[slot] ?? []) {
+      if (this.#isAt(text, needle, base + at - offset)) starts.push(base + at - offset);
+    }
+  }
+
   #isAt(text: string, needle: string, start: number): boolean {
+    if (start < 0 || start + needle.length > text.length) return false;
     const caseBit = this.#ignoresCase ? 0x20 : 0;
     for (let index = 0; index < needle.length; index++) {
       if ((text.charCodeAt(start + index) | caseBit) !== (needle.charCodeAt(index) | caseBit)) return false;
     }
-    return start >= 0 && start + needle.length <= text.length;
+    return true;
   }
 }
 
-// Every byte of a log passes through these two. They take all that they use as arguments or literals, because a bundler
-// turns a module's constants into variables, which the engine then loads afresh for each sample.
-
-function knownSamples(view: DataView, end: number, step: number, mask: number, table: Uint16Array): number[] {
-  const found: number[] = [];
-  for (let group = 0; group < end; group += 4 * step) {
-    // Nearly every sample is unknown, and one branch for four of them halves the time.
+/**
+ * The offset of the next four samples of which any is part of a needle, or one past the end. Nearly every sample is
+ * unknown, so one branch serves four. Every byte of a log passes through here, which is why `hashAt` is written out: a
+ * bundler turns a module's functions and constants into variables, which the engine then checks for each sample.
+ */
+function nextKnownGroup(
+  view: DataView,
+  from: number,
+  end: number,
+  step: number,
+  mask: number,
+  table: Uint16Array,
+): number {
+  const { imul } = Math;
+  let at = from;
+  for (; at < end; at += 4 * step) {
     const any =
-      (table[hashAt(view, group, mask)] ?? 0) |
-      (table[hashAt(view, group + step, mask)] ?? 0) |
-      (table[hashAt(view, group + 2 * step, mask)] ?? 0) |
-      (table[hashAt(view, group + 3 * step, mask)] ?? 0);
-    if (any === 0) continue;
-    for (let at = group; at < group + 4 * step && at < end; at += step) {
-      if (table[hashAt(view, at, mask)] !== 0) found.push(at);
-    }
+      (table[imul((view.getInt32(at, true) | 0x20202020) & mask, 0x9e3779b1) >>> 16] ?? 0) |
+      (table[imul((view.getInt32(at + step, true) | 0x20202020) & mask, 0x9e3779b1) >>> 16] ?? 0) |
+      (table[imul((view.getInt32(at + 2 * step, true) | 0x20202020) & mask, 0x9e3779b1) >>> 16] ?? 0) |
+      (table[imul((view.getInt32(at + 3 * step, true) | 0x20202020) & mask, 0x9e3779b1) >>> 16] ?? 0);
+    if (any !== 0) break;
   }
-  return found;
+  return at;
 }
 
 /** Hashes a sample to 16 bits: sets the bit that makes each letter small, and spreads it with Knuth's multiplier. */

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Budget, formatSize } from "../logs/budget.ts";
-import { ReadError } from "../logs/file.ts";
+import { LimitError, ReadError } from "../logs/file.ts";
+import { decodeText } from "../text/decode.ts";
 import { GITHUB_API_HOST, isListedHost } from "./hosts.ts";
 
 export interface SourceOptions {
@@ -38,7 +39,7 @@ export async function download(url: string, options: SourceOptions): Promise<Dow
     allowedMs < limits.downloadMs
       ? `${budget.limits.readingMs / 1000} s for reading one issue`
       : `${limits.downloadMs / 1000} s for one download`;
-  const timedOut = new ReadError(`stopped at the limit of ${limit}`, { transient: true });
+  const timedOut = new LimitError(`stopped at the limit of ${limit}`, { transient: true });
   if (allowedMs === 0) throw timedOut;
 
   const controller = new AbortController();
@@ -82,7 +83,7 @@ async function follow(start: string, options: SourceOptions, signal: AbortSignal
     discard(response.body);
     const location = response.headers.get("location");
     if (!REDIRECTS.includes(response.status) || location === null) throw refusal(response);
-    if (redirects === options.limits.redirects) throw new ReadError(`stopped at the limit of ${redirects} redirects`);
+    if (redirects === options.limits.redirects) throw new LimitError(`stopped at the limit of ${redirects} redirects`);
     url = checked(location, url.href, options.hosts);
   }
 }
@@ -127,7 +128,7 @@ async function receive(response: Response, into: Download, mostBytes: number): P
     into.size += kept.length;
     if (kept.length < part.value.length) {
       discard(reader);
-      throw new ReadError(`stopped at the limit of ${formatSize(mostBytes)} for one download`);
+      throw new LimitError(`stopped at the limit of ${formatSize(mostBytes)} for one download`);
     }
   }
 }
@@ -139,5 +140,5 @@ function discard(body: { cancel(): Promise<void> } | null): void {
 
 /** Goes by content, because hosts label logs as HTML and pages as text. */
 function isWebPage({ chunks, size }: Download): boolean {
-  return WEB_PAGE.test(Buffer.concat(chunks, Math.min(size, SNIFFED_BYTES)).toString());
+  return WEB_PAGE.test(decodeText(Buffer.concat(chunks, Math.min(size, SNIFFED_BYTES))));
 }

@@ -3,6 +3,7 @@ import { gunzip } from "../logs/archives/gzip.ts";
 import { meterArchive } from "../logs/archives/meter.ts";
 import { readTar } from "../logs/archives/tar.ts";
 import { type RawFile, ReadError } from "../logs/file.ts";
+import { decodeText } from "../text/decode.ts";
 import { bytesOf, type Download, download, type SourceOptions } from "./download.ts";
 import { GITHUB_API_HOST } from "./hosts.ts";
 import type { GistTarget } from "./link.ts";
@@ -76,7 +77,7 @@ async function fetchListing({ id, revision }: GistTarget, options: SourceOptions
   );
   if (cut) throw cut;
   try {
-    return listingSchema.parse(JSON.parse(Buffer.concat(chunks).toString()));
+    return listingSchema.parse(JSON.parse(decodeText(Buffer.concat(chunks))));
   } catch {
     throw new ReadError("GitHub's answer was not a gist", { transient: true });
   }

@@ -20,6 +20,8 @@ const LONGEST_NAME = 100;
 
 /** The links in a text that may lead to logs, each once, in order. `hosts` are the operator's, beyond GitHub's own. */
 export function findLinks(text: string, hosts: readonly string[]): LogLink[] {
+  // Most of a trace has no link, and this search is three times quicker than the pattern's.
+  if (!text.includes("//")) return [];
   const links = new Map<string, LogLink>();
   const spellings = new Set<string>();
   const isInComment = commentTracker(text);

@@ -1,4 +1,4 @@
-import { type RawFile, ReadError, type Unread } from "../logs/file.ts";
+import { type RawFile, ReadError, toUnread, type Unread } from "../logs/file.ts";
 import { bytesOf, download, type SourceOptions } from "./download.ts";
 import type { LogLink } from "./link.ts";
 
@@ -14,6 +14,6 @@ export async function* openLink({ name, target }: LogLink, options: SourceOption
     else yield* (await import("./gist.ts")).openGist(target, options);
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;
-    yield { source: name, reason: error.message, transient: error.transient };
+    yield toUnread(name, error);
   }
 }

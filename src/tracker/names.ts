@@ -4,16 +4,16 @@ const OWNER_AND_NAME = String.raw`(?<owner>\w[\w-]{0,99})/(?<name>[\w.-]{1,100}?
 const SITE = String.raw`(?:https?://[\w.:-]{1,255}/|(?:www\.)?github\.com/)`;
 const NUMBER = String.raw`(?<number>[1-9]\d{0,9})`;
 
-// hashicorp/terraform
+// octo/widget
 const REPOSITORY = new RegExp(`^${OWNER_AND_NAME}$`);
-// https://github.com/hashicorp/terraform.git
+// https://github.com/octo/widget.git
 const REPOSITORY_URL = new RegExp(
   String.raw`^(?:${SITE}|git@[\w.-]{1,255}:)${OWNER_AND_NAME}(?:\.git)?(?:[/?#]|$)`,
   "i",
 );
-// hashicorp/terraform#16689
+// octo/widget#16689
 const ISSUE = new RegExp(`^(?:${OWNER_AND_NAME})?#${NUMBER}$`);
-// https://github.com/hashicorp/terraform/issues/16689#issuecomment-345
+// https://github.com/octo/widget/issues/16689#issuecomment-345
 const ISSUE_URL = new RegExp(`^${SITE}${OWNER_AND_NAME}/issues/${NUMBER}(?:[/?#]|$)`, "i");
 
 /** Reads `OWNER/NAME`, or the URL of a repository or of anything in it. */

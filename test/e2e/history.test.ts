@@ -106,7 +106,7 @@ describe("fixes", () => {
 
 describe("installing the app", () => {
   async function worldWithPast(issues = 250) {
-    const world = await createWorld({ installed: false });
+    const world = await createWorld({ installed: false, direct: true });
     const { repo, github } = world;
     repo.openIssue({ body: github.addGist({ "crash.log": providerCrash() }) });
     repo.addComment(1, "Fixed in v3.74.0.", { author: "maintainer" });

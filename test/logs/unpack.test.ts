@@ -22,7 +22,12 @@ function read(content: string | Uint8Array, limits: Partial<ReadLimits> = {}, ch
 }
 
 function unread(source: string, reason: string) {
-  return { source, reason: expect.stringContaining(reason), transient: false };
+  return {
+    source,
+    reason: expect.stringContaining(reason),
+    transient: false,
+    ...(reason.includes("limit") && { atLimit: true }),
+  };
 }
 
 describe("a single file", () => {

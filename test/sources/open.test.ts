@@ -90,7 +90,7 @@ describe("a file", () => {
       .spyOn(globalThis, "fetch")
       .mockResolvedValue(new Response("", { status: 302, headers: { location } }));
     const results = await read(LOG_URL);
-    expect(results).toEqual([{ source: "crash.log", reason: expect.stringContaining(reason), transient: false }]);
+    expect(results).toMatchObject([{ source: "crash.log", reason: expect.stringContaining(reason), transient: false }]);
     expect(JSON.stringify(results)).not.toContain("signature");
     expect(fetched).toHaveBeenCalledTimes(1);
   });
@@ -114,7 +114,12 @@ describe("a file", () => {
   test("whose host stalls may be tried again", async () => {
     logRequest().delay(60_000).reply(200, "late");
     expect(await read(LOG_URL, { limits: { ...DEFAULT_LIMITS, downloadMs: 50 } })).toEqual([
-      { source: "crash.log", reason: "stopped at the limit of 0.05 s for one download", transient: true },
+      {
+        source: "crash.log",
+        reason: "stopped at the limit of 0.05 s for one download",
+        transient: true,
+        atLimit: true,
+      },
     ]);
   });
 

@@ -1,5 +1,5 @@
+import { group } from "d3-array";
 import { conflicts, type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
-import { groupBy } from "../group-by.ts";
 import type { ConnectedReports, Report, ReportLink } from "./connected-reports.ts";
 
 export interface Cluster {
@@ -20,8 +20,8 @@ export function partition({ reports, byKey, links }: ConnectedReports): Cluster[
   const held = links.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
   const lists = new Set([...byKey.keys()].sort().map((key) => byKey.get(key) ?? []));
   for (const sameKey of lists) joinBySignature(sets, sameKey.toSorted(oldestFirst));
-  const linksBySet = groupBy(held, (link) => sets.of(link.from));
-  return [...groupBy(reports, (report) => sets.of(report))].map(([set, members]) => ({
+  const linksBySet = group(held, (link) => sets.of(link.from));
+  return [...group(reports, (report) => sets.of(report))].map(([set, members]) => ({
     reports: members.sort(oldestFirst),
     links: linksBySet.get(set) ?? [],
   }));
@@ -63,9 +63,9 @@ function strongestFirst(a: ReportLink, b: ReportLink): number {
 }
 
 function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  const spots = [...groupBy(reports, ({ fingerprint }) => spotName(fingerprint)).values()];
+  const spots = [...group(reports, ({ fingerprint }) => spotName(fingerprint)).values()];
   for (const sameSpot of spots) sets.joinAll(sameSpot);
-  const builds = groupBy(
+  const builds = group(
     spots.flatMap((sameSpot) => sameSpot.slice(0, 1)),
     ({ fingerprint }) => fingerprint?.build,
   );
@@ -77,7 +77,7 @@ function joinBySignature(sets: ReportSets, reports: Report[]): void {
     ),
   );
   // One build crashed at two lines, so this signature holds two bugs, and only the line can say which a report is.
-  const classes = isSplit ? [...groupBy(reports, ({ fingerprint }) => fingerprint?.culprit.line).values()] : [reports];
+  const classes = isSplit ? [...group(reports, ({ fingerprint }) => fingerprint?.culprit.line).values()] : [reports];
   for (const sameBug of classes) sets.joinAll(sameBug);
 }
 

@@ -1,8 +1,8 @@
+import { group } from "d3-array";
 import { mergeFacts, withContext } from "../../analysis/merge.ts";
 import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
 import type { Crash, Facts } from "../../model/facts.ts";
 import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
-import { groupBy } from "../group-by.ts";
 import type { IssueRecord, LinkedLog, Post } from "./record.ts";
 
 /** One text that was read: what a post pastes, or one file behind one of its links. */
@@ -46,7 +46,7 @@ const MOST_CRASHES = 12;
 export function collectEvidence(record: Pick<IssueRecord, "issue" | "posts" | "logs">): Evidence {
   const sources = withoutQuotes(sourcesOf(record));
   const own = sources.filter((source) => source.own);
-  const byPerson = groupBy(
+  const byPerson = group(
     sources.filter((source) => !source.own),
     ({ post }) => (post.author === GHOST ? `${post.comment}` : `@${post.author}`),
   );

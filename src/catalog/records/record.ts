@@ -47,6 +47,13 @@ const postSchema = storedObject({
   moreLinks: z.number(),
 });
 
+/** Records from before `atLimit` was stored say it only in their reason, so it is filled in once, as they are read. */
+const unreadSchema = storedObject({
+  source: z.string(),
+  reason: z.string(),
+  atLimit: z.boolean().optional(),
+}).transform((unread) => ({ ...unread, atLimit: unread.atLimit ?? unread.reason.includes(" at the limit of ") }));
+
 /** What one link gave. */
 const logSchema = storedObject({
   key: z.string(),
@@ -57,7 +64,7 @@ const logSchema = storedObject({
   /** Files that were read, showed nothing, and are not listed. */
   moreFiles: z.number(),
   patterns: z.array(z.string()),
-  unread: z.array(storedObject({ source: z.string(), reason: z.string() })),
+  unread: z.array(unreadSchema),
   /** Zero for a link that has not been followed. */
   attempts: z.number(),
   /** When it was last fetched or tried, if that is known. */

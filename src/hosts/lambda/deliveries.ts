@@ -1,6 +1,6 @@
+import { group } from "d3-array";
 import { JSONParse } from "json-with-bigint";
 import { z } from "zod";
-import { groupBy } from "../../catalog/group-by.ts";
 import type { GitHubClient } from "../../tracker/github/client.ts";
 
 const MINUTE_MS = 60_000;
@@ -47,7 +47,7 @@ export interface Failures {
 
 /** Finds the webhooks that never arrived. GitHub's list is the only state: it shows how often each was tried. */
 export function findFailures(attempts: Attempt[], now: number): Failures {
-  const byGuid = groupBy(attempts, ({ guid }) => guid);
+  const byGuid = group(attempts, ({ guid }) => guid);
   const failures: Failures = { due: [], waiting: 0, abandoned: 0 };
   for (const tries of byGuid.values()) {
     if (tries.some(({ status_code }) => status_code >= 200 && status_code < 300)) continue;

@@ -1,6 +1,6 @@
 import type { Budget } from "../budget.ts";
 import { ByteReader } from "../byte-reader.ts";
-import { isUnread, type RawFile, ReadError, type Unread } from "../file.ts";
+import { isUnread, LimitError, type RawFile, ReadError, toUnread, type Unread } from "../file.ts";
 import { archiveFormat, FORMAT_BYTES } from "./format.ts";
 import { meterArchive } from "./meter.ts";
 
@@ -42,13 +42,13 @@ class Unpacker {
         return;
       }
       if (format !== "gzip" && format !== "zip" && format !== "tar") {
-        this.#refuse(`${format} archives are not supported, only zip, gzip and tar`);
+        this.#refuse(new ReadError(`${format} archives are not supported, only zip, gzip and tar`));
       }
 
       // A .tgz is one archive to the person who made it.
       const level = format === "tar" && isGunzipped ? depth : depth + 1;
       const { archiveDepth } = this.#budget.limits;
-      if (level > archiveDepth) this.#refuse(`stopped at the limit of archives ${archiveDepth} deep`);
+      if (level > archiveDepth) this.#refuse(new LimitError(`stopped at the limit of archives ${archiveDepth} deep`));
 
       // The readers load on demand, since most logs are plain and start-up time counts.
       const bytes = meterArchive(reader.rest(), this.#budget);
@@ -57,7 +57,7 @@ class Unpacker {
       else yield* this.#entries(name, (await import("./tar.ts")).readTar(bytes), level);
     } catch (error) {
       if (!(error instanceof ReadError)) throw error;
-      if (!this.#reported.has(error)) yield { source: name, reason: error.message, transient: error.transient };
+      if (!this.#reported.has(error)) yield toUnread(name, error);
       this.#reported.add(error);
     } finally {
       await reader.close();
@@ -100,9 +100,9 @@ class Unpacker {
   }
 
   /** A file that is refused counts too, or an archive of them would give reasons without end. */
-  #refuse(reason: string): never {
+  #refuse(error: ReadError): never {
     this.#spend(() => this.#budget.spendFile());
-    throw new ReadError(reason);
+    throw error;
   }
 
   /** Notes a limit that is passed, because the entries after it would each fail in the same way. */

@@ -13,8 +13,8 @@ const MARKDOWN_ESCAPE = /\\(?=[*_[\]])/g;
 const HTML_TAG = /<\/?(?:pre|code|details|summary|p|div|span|b|strong|t[dr]|blockquote)(?: [^<>]{0,200})?>/g;
 // Sample: can&#39;t use
 const ENTITY = /&#?\w{2,8};/;
-// Sample: the no-break spaces that a web page indents with
-const ODD_SPACE = /[\u00a0\u2002-\u200a]/g;
+// Sample: the no-break spaces that a web page indents with, which decode to U+FFFD if saved as Windows-1252
+const ODD_SPACE = /[\u00a0\u2002-\u200a]|(?<!^)\ufffd/g;
 
 /** Removes what terminals, Markdown and HTML add inside a line. */
 export function stripMarkup(raw: string): string {

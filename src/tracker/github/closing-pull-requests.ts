@@ -7,7 +7,7 @@ import type { GraphqlExtras } from "./graphql.ts";
 import type { RepositoryApi } from "./repository.ts";
 import { timeShape } from "./shapes.ts";
 
-// Closes #16689, or Fixes: https://github.com/hashicorp/terraform/issues/16689
+// Closes #16689, or Fixes: https://github.com/octo/widget/issues/16689
 const CLOSING_KEYWORD =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]{1,4}(?<reference>[\w.:/-]{0,300}[#/]\d{1,10})\b/gi;
 

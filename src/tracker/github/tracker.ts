@@ -47,7 +47,7 @@ const permissionShape = z.object({
   user: z.object({ permissions: z.object({ triage: z.boolean().nullish() }).nullish() }).nullish(),
 });
 
-// https://github.com/hashicorp/terraform/pull/16690#issuecomment-345
+// https://github.com/octo/widget/pull/16690#issuecomment-345
 const PULL_REQUEST_COMMENT = /\/pull\/\d{1,10}(?:#|$)/;
 
 /** One repository on GitHub. It remembers labels and roles, so make one for each job. */

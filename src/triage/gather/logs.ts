@@ -73,9 +73,11 @@ async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns
     files: mostTelling(files),
     moreFiles: Math.max(0, files.length - MOST_FILES_KEPT),
     patterns: patterns ? watcher.matched : (stored?.patterns ?? []),
-    unread: unread
-      .slice(0, MOST_UNREAD_KEPT)
-      .map(({ source, reason }) => ({ source: safeName(source.split("?")[0] ?? ""), reason: redact(reason) })),
+    unread: unread.slice(0, MOST_UNREAD_KEPT).map(({ source, reason, atLimit = false }) => ({
+      source: safeName(source.split("?")[0] ?? ""),
+      reason: redact(reason),
+      atLimit,
+    })),
     attempts,
     fetchedAt: toTime(now()),
   };
@@ -87,7 +89,7 @@ async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns
     analysis: stored.analysis,
     moreFiles: stored.moreFiles,
     patterns: stored.patterns,
-    unread: log.unread.map(({ source, reason }) => ({ source, reason: `${reason} (what it showed before is kept)` })),
+    unread: log.unread.map((gap) => ({ ...gap, reason: `${gap.reason} (what it showed before is kept)` })),
   };
 }
 

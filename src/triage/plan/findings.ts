@@ -73,9 +73,9 @@ function gapsInLog({ name, attempts, retryAt, unread, files }: LinkedLog): Gap[]
       ? [{ source: name, reason: "this issue has used its downloads for the hour", kind: "pending", willRetry }]
       : [{ source: name, reason: "links were not followed", kind: "unfollowed", willRetry }];
   }
-  return unread.map(({ source, reason }) => {
+  return unread.map(({ source, reason, atLimit }) => {
     const isCut = source === name || files.some((file) => file.name === source || file.name.startsWith(`${source}/`));
-    const hasFailed = files.length === 0 || isCut || willRetry || reason.includes("limit");
+    const hasFailed = files.length === 0 || isCut || willRetry || atLimit;
     return { source, reason, kind: hasFailed ? "failed" : "minor", willRetry };
   });
 }

@@ -45,12 +45,12 @@ const PROVIDERS: Trigger[] = [
     sample: `${INFO}starting plugin: []string{"terraform", "internal-plugin", "provider", "aws"}`,
   },
   { literal: "talled ", sample: "- Installed hashicorp/aws v5.31.0 (signed by HashiCorp)" },
-  { literal: "- Using ", sample: "- Using hashicorp/aws v5.31.0 from the shared cache directory" },
+  { literal: "- Using", sample: "- Using hashicorp/aws v5.31.0 from the shared cache directory" },
   { literal: "Downloading plugin", sample: '- Downloading plugin for provider "aws" (hashicorp/aws) 2.62.0...' },
 ];
 
 const RESOURCES: Trigger[] = [
-  { literal: "hing state", sample: "aws_vpc.main: Refreshing state... [id=vpc-1]" },
+  { literal: "freshing state", sample: "aws_vpc.main: Refreshing state... [id=vpc-1]" },
   { literal: "ating...", sample: "aws_vpc.main: Creating..." },
   { literal: "ading...", sample: "data.aws_vpc.main: Reading..." },
   { literal: "ying...", sample: "aws_vpc.main: Modifying... [id=vpc-1]" },

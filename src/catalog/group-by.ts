@@ -1,1 +1,0 @@
-export { group as groupBy } from "d3-array";
