@@ -17,6 +17,8 @@ export interface Crash {
   language: LanguageName;
   /** The first line of what the runtime said went wrong. Empty when the text shows a stack alone. */
   message: string;
+  /** What the runtime printed before the message, such as `fatal error`, where that is not the language's usual word. */
+  heading?: string;
   component: Component | null;
   /** The provider that crashed. */
   provider: string | null;
@@ -30,6 +32,8 @@ export interface Crash {
   frames: Frame[];
   /** The configuration language's function, such as `setproduct`, whose call crashed. Its code is often nameless. */
   calledFunction?: string;
+  /** Set when the text stops before the stack does, so that frames are missing. */
+  isCutShort?: true;
   /** Where the crash starts in its file, counting from 1. */
   line: number;
 }
@@ -79,13 +83,19 @@ export interface Facts {
   /** The subcommand, such as `apply`. */
   command: string | null;
   resourceTypes: string[];
+  /** Those of them that the reporter listed as affected. */
+  affectedTypes?: string[];
   /** Distinct crashes, in order of appearance. */
   crashes: Crash[];
+  /** How many more distinct crashes there were, past the cap. */
+  moreCrashes?: number;
   errors: LoggedError[];
   signs: Sign[];
   secrets: Secret[];
   /** Whether the text holds a real stretch of a debug log, and not just a line or two of it. */
   debugLog: boolean;
+  /** Set when the text has lines of a stack trace or a failure that no reader understood. */
+  hasUnknownFailure?: true;
   lineCount: number;
   trust?: Trust;
 }

@@ -23,8 +23,15 @@ export interface ProjectReading {
   mergeVersions(all: readonly Facts[]): Partial<Facts>;
   /** Fills in what a crash's own lines did not show, such as its version, from the facts around it. */
   completeCrash(crash: Crash, facts: Facts): Crash | null;
-  /** Equal keys mean the same error. */
-  errorKey(error: LoggedError): string | null;
+  /** Null for an error that cannot point to an earlier issue: a symptom, the reporter's own trouble, or a vague one. */
+  errorKey(error: LoggedError): ErrorKey | null;
+}
+
+export interface ErrorKey {
+  /** Two errors that share any of these are the same error. */
+  keys: string[];
+  /** Whether the error's form blames the project. If not, as with an API's refusal, it may be the reporter's doing. */
+  blamesProject: boolean;
 }
 
 export interface ProjectReader {
@@ -75,6 +82,8 @@ export interface ProjectProducts {
   trustedOwners: readonly string[];
   /** The part of a large product that crashed, such as `ec2`. */
   crashService(crash: Crash): string | null;
+  /** The resource type whose code crashed, such as `aws_instance`, if the frames show it. */
+  crashResourceType(crash: Crash): string | null;
   /** Whether a product is known to exist, so that a label may be created for it on a log's word. */
   isWellKnown(product: Product): true | null;
   /** The template of a product's version label. */
@@ -91,6 +100,8 @@ export interface ProjectWords {
   crashOwner(crash: Crash, tool: ToolName | null): string | null;
   /** What ran, each with its version. `foremost` is the provider that matters most. */
   setup(facts: Pick<Facts, "tool" | "providers">, foremost: string | null): string[] | null;
+  /** The part of an error that tells, as plain text: a code and its message, and no request id. */
+  errorText(error: LoggedError): string | null;
   /** How to get a version that has the fix. `target` is such as `v1.2.3 or later`. */
   upgradeAdvice(product: Product, target: string, tool: ToolName | null): string | null;
   /** What a sign of a crash shows, as a clause, and what to do about it if no stack is to be had. */

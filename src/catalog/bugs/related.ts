@@ -127,7 +127,7 @@ function byError(
   byText: Candidate[],
   isEligible: (issue: number) => boolean,
 ): Candidate[] {
-  const keys = errors.flatMap((error) => projects.errorKey(error) ?? []);
+  const keys = errors.flatMap((error) => projects.errorKey(error)?.keys ?? []);
   const issues = new Set(keys.flatMap((key) => view.withKey(KEYS.error(key))).filter(isEligible));
   const alike = byText.map(({ number }) => number).filter((number) => issues.has(number));
   return [...new Set([...alike, ...issues])]

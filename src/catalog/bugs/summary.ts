@@ -82,6 +82,10 @@ export const KEYS = {
   linksTo: (issue: number): string => `to:${issue}`,
   cites: (issue: number): string => `cites:${issue}`,
   crash: "crash",
+  /** Issues whose author shows a crash, or a sign of one, and no stack. */
+  noStack: "no-stack",
+  /** Issues with no stack, and a link that was not followed or not read to its end. */
+  unreadLog: "unread-log",
   /** Open issues on which the bot has spoken or labelled. */
   answered: "answered",
   provisional: "provisional",
@@ -109,7 +113,11 @@ function toIndexContent(record: IssueRecord, issue: IssueHeader): IndexContent<S
       terms: { hashes: [], weights: [] },
     };
   }
-  const keys = [...matchingKeys(summary, evidence), ...upkeepKeys(summary, record)];
+  const keys = [
+    ...matchingKeys(summary, evidence),
+    ...upkeepKeys(summary, record),
+    ...gapKeys(summary, record, evidence),
+  ];
   return { summary, keys: [...new Set(keys)], terms: record.terms };
 }
 
@@ -190,9 +198,16 @@ function matchingKeys(summary: Summary, evidence: Evidence): string[] {
       KEYS.crash,
       ...fingerprint.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame),
     ]),
-    ...evidence.facts.errors.flatMap((error) => projects.errorKey(error) ?? []).map(KEYS.error),
+    ...evidence.facts.errors.flatMap((error) => projects.errorKey(error)?.keys ?? []).map(KEYS.error),
     ...summary.links.map((link) => KEYS.linksTo(link.issue)),
   ];
+}
+
+function gapKeys(summary: Summary, { logs }: IssueRecord, { facts }: Evidence): string[] {
+  if (summary.crashes.length > 0) return [];
+  const isUnread = logs.some(({ attempts, unread }) => attempts === 0 || unread.length > 0);
+  const showsCrash = facts.crashes.length + facts.signs.length > 0;
+  return [...(showsCrash ? [KEYS.noStack] : []), ...(isUnread ? [KEYS.unreadLog] : [])];
 }
 
 function upkeepKeys(summary: Summary, record: IssueRecord): string[] {

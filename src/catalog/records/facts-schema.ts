@@ -24,6 +24,8 @@ export const crashSchema = storedObject({
   site: frameSchema.nullable(),
   culprit: frameSchema.nullable(),
   frames: z.array(frameSchema),
+  heading: z.string().optional(),
+  isCutShort: z.literal(true).optional(),
   calledFunction: z.string().optional(),
   line: z.number(),
 }) satisfies z.ZodType<Crash>;
@@ -47,6 +49,9 @@ export const factsSchema = storedObject({
   platform: text,
   command: text,
   resourceTypes: z.array(z.string()),
+  affectedTypes: z.array(z.string()).optional(),
+  moreCrashes: z.number().optional(),
+  hasUnknownFailure: z.literal(true).optional(),
   crashes: z.array(crashSchema),
   errors: z.array(errorSchema),
   signs: z.array(storedObject({ kind: anyName<Sign["kind"]>(), provider: text, line: z.number() })),

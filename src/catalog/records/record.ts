@@ -35,6 +35,8 @@ const postSchema = storedObject({
   createdAt: time,
   /** Whether its crashes stand in a quote. */
   isQuoting: z.boolean(),
+  /** Set when its author says that the problem still happens, with the version if they name one. */
+  recurrence: storedObject({ version: z.string().nullable() }).optional(),
   /** Of the text, to tell whether it must be read again. */
   digest: z.string(),
   facts: factsSchema,

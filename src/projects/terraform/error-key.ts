@@ -1,5 +1,6 @@
 import type { LoggedError } from "../../model/facts.ts";
 import { plainWords } from "../../text/words.ts";
+import type { ErrorKey } from "../project.ts";
 
 /** With no attribute to narrow it down, a summary needs this many words to be about one problem. */
 const TELLING_WORDS = 6;
@@ -21,11 +22,14 @@ const ERROR_CODE = /Code="(?<code>[A-Za-z]+)"/g;
 const INDEX = /\[[^\]]*\]|\.\d+(?=\.|$)/g;
 
 /** Equal keys mean the same error. Null for a symptom, or an error too generic to point to an earlier issue. */
-export function errorKey({ summary, detail, resourceType, attribute, symptom }: LoggedError): string | null {
+export function errorKey({ summary, detail, resourceType, attribute, symptom }: LoggedError): ErrorKey | null {
   if (symptom || !resourceType || ENVIRONMENTAL.test(summary) || ABOUT_AN_EXPRESSION.test(summary)) return null;
   const words = plainWords(summary.replace(ERROR_CODE, "$<code>").replace(NAMES, "")).slice(0, MOST_WORDS);
   const subject = attribute?.replace(INDEX, "") ?? (VANISHED.test(detail ?? "") ? "(root)" : "");
   // "Provider produced inconsistent result after apply" is long, but covers hundreds of bugs.
   if (subject === "" && (words.length < TELLING_WORDS || summary.startsWith("Provider produced"))) return null;
-  return [words.join(" "), resourceType, subject].join("|");
+  return {
+    keys: [[words.join(" "), resourceType, subject].join("|")],
+    blamesProject: summary.startsWith("Provider produced"),
+  };
 }
