@@ -1,6 +1,7 @@
-import { collectEvidence, type FoundCrash, toolThatRan } from "../catalog/records/evidence.ts";
+import { collectEvidence, type FoundCrash, type FoundError, toolThatRan } from "../catalog/records/evidence.ts";
 import type { IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
 import { releaseLine } from "../fixes/versions.ts";
+import type { LoggedError } from "../model/facts.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import type { Comment } from "../tracker/tracker.ts";
 import type { Command } from "./parse.ts";
@@ -48,16 +49,18 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
         bot: { ...bot, asked: false, replyPending: true },
       };
     case "fixed-in": {
-      const own = toJudged(subjectCrashes(record)[0]);
+      const [found] = subjectFailures(record);
+      const subject = { own: toJudged(found), ownError: judgedError(found) };
       return judged(
-        command.versions.map((version) => ({ ...given, kind: command.kind, version, released: false, own })),
+        command.versions.map((version) => ({ ...given, kind: command.kind, version, released: false, ...subject })),
       );
     }
     case "same-as":
     case "different-from": {
       const other = others.find(({ number }) => number === command.issue);
-      const [own, theirs] = pairCrashes(subjectCrashes(record), other ? subjectCrashes(other) : []);
-      return judged([{ ...given, ...command, own: toJudged(own), theirs: toJudged(theirs) }]);
+      const [own, theirs] = pairFailures(subjectFailures(record), other ? subjectFailures(other) : []);
+      const errors = { ownError: judgedError(own), theirError: judgedError(theirs) };
+      return judged([{ ...given, ...command, own: toJudged(own), theirs: toJudged(theirs), ...errors }]);
     }
   }
 }
@@ -74,14 +77,17 @@ function verdictTopic(verdict: Verdict): string {
   return verdict.kind === "fixed-in" ? `v${releaseLine(verdict.version)}` : `#${verdict.issue}`;
 }
 
-/** The crashes that the issue is about. With no such, a maintainer can only mean the one stack that it shows. */
-function subjectCrashes(record: IssueRecord): FoundCrash[] {
-  const stacks = collectEvidence(record).crashes.filter(({ fingerprint }) => fingerprint);
-  return stacks.length === 1 ? stacks : stacks.filter(({ isSubject }) => isSubject);
+type Found = FoundCrash | FoundError;
+
+/** The failures that the issue is about. If there is none, a maintainer can only mean the one that it shows. */
+function subjectFailures(record: IssueRecord): Found[] {
+  const { crashes, errors } = collectEvidence(record);
+  const all = [...crashes.filter(({ fingerprint }) => fingerprint), ...errors];
+  return all.length === 1 ? all : all.filter(({ isSubject }) => isSubject);
 }
 
-/** The two crashes with one signature, if there are such; else each issue's first. */
-function pairCrashes(own: FoundCrash[], theirs: FoundCrash[]): [FoundCrash | undefined, FoundCrash | undefined] {
+/** The two failures with one signature, if there are such; else each issue's first. */
+function pairFailures(own: Found[], theirs: Found[]): [Found | undefined, Found | undefined] {
   for (const found of own) {
     const counterpart = theirs.find(({ fingerprint }) => shareKey(fingerprint, found.fingerprint));
     if (counterpart) return [found, counterpart];
@@ -89,6 +95,10 @@ function pairCrashes(own: FoundCrash[], theirs: FoundCrash[]): [FoundCrash | und
   return [own[0], theirs[0]];
 }
 
-function toJudged(found: FoundCrash | undefined): Judged {
-  return found ? { crash: found.crash, tool: toolThatRan(found)?.name ?? null } : null;
+function toJudged(found: Found | undefined): Judged {
+  return found && "crash" in found ? { crash: found.crash, tool: toolThatRan(found)?.name ?? null } : null;
+}
+
+function judgedError(found: Found | undefined): LoggedError | undefined {
+  return found && "error" in found ? found.error : undefined;
 }

@@ -7,7 +7,8 @@ export const SETTINGS_PATH = ".github/inquest.yml";
 
 /** What a repository's maintainers have chosen, with every default filled in. */
 export interface Settings {
-  comment: "auto" | "always" | "never";
+  comment: "auto" | "matches" | "always" | "never";
+  suggestRelated: boolean;
   dryRun: boolean;
   skip: { labels: string[]; authors: string[] };
   /** Each is a template, or false for no label. `version` may also be "auto". */
@@ -21,6 +22,10 @@ export interface Settings {
     service: string | false;
     upstream: string | false;
   };
+  /** For each label, the resource types that get it. `*` stands for any text. */
+  resourceLabels: Record<string, string[]>;
+  /** Empty to go by the repository's manifest, or else its name. */
+  ownCode: string[];
   rules: Rule[];
 }
 
@@ -51,6 +56,8 @@ const LONGEST_NOTE = 1000;
 const PLACEHOLDER = /\{[^{}]*\}|[{}]/g;
 // google-beta
 const PROVIDER_NAME = /^[A-Za-z0-9][\w-]*$/;
+// aws_db_*
+const TYPE_PATTERN = /^[\w*-]+$/;
 
 const text = z.string("must be text").trim().min(1, "must not be empty");
 
@@ -154,6 +161,11 @@ function converted(convert: (value: string) => string | null, message: string): 
     });
 }
 
+const typePattern = textUpTo(LONGEST_RANGE).regex(
+  TYPE_PATTERN,
+  "must be a resource type, with * for any text, such as aws_db_*",
+);
+
 const NOT_AN_ISSUE = "must be an issue's number, with no #";
 
 const ruleSchema: z.ZodType<Rule> = z
@@ -170,7 +182,7 @@ const ruleSchema: z.ZodType<Rule> = z
       .describe("Match only reports that use this provider."),
     versions: converted(normalizeRange, 'must be a quoted version range, such as ">= 1.2, < 1.4" or "~> 3.1"')
       .optional()
-      .describe("Match only these versions of the rule's provider, or of the tool if the rule names none."),
+      .describe("Match only these versions of the rule's provider, or of the project if the rule names none."),
     issue: z.int(NOT_AN_ISSUE).min(1, NOT_AN_ISSUE).optional().describe("The issue that tracks this bug."),
     fixedIn: converted((version) => semver.clean(version), "must be a full version, such as 1.10.0")
       .optional()
@@ -191,9 +203,15 @@ export const settingsSchema: z.ZodType<Settings> = z
       .optional()
       .describe("Start from the settings in the owner's .github repository."),
     comment: z
-      .enum(["auto", "always", "never"])
+      .enum(["auto", "matches", "always", "never"])
       .default("auto")
-      .describe("When to comment: only with something to say, on every new issue, or only in answer to /triage."),
+      .describe(
+        "When to comment: with anything to say; only on a match, a leak or an unread log; on every new issue; or only in answer to /triage.",
+      ),
+    suggestRelated: z
+      .boolean("must be true or false")
+      .default(false)
+      .describe("Also comment on a bug report that reads very much like an earlier issue."),
     dryRun: z
       .boolean("must be true or false")
       .default(false)
@@ -214,7 +232,24 @@ export const settingsSchema: z.ZodType<Settings> = z
         .transform((value) => (typeof value === "boolean" ? labelsSchema.parse(expandLabelSwitch(value)) : value)),
       "The name of each label, or false to turn them all off.",
     ),
-    rules: section(z.array(ruleSchema, "must be a list").prefault([]), "Known bugs that have no stack."),
+    resourceLabels: section(
+      z
+        .record(
+          template([]),
+          z.array(typePattern, "must be a list"),
+          "must be a mapping of labels to lists of resource types",
+        )
+        .prefault({}),
+      "For each label, the resource types that get it, such as aws_db_*.",
+    ),
+    ownCode: section(
+      z.array(textUpTo(LONGEST_RANGE), "must be a list").prefault([]),
+      "The module paths or package names of this repository's code, where its manifest and its name do not give them.",
+    ),
+    rules: section(
+      z.array(ruleSchema, "must be a list").prefault([]),
+      "Patterns that name a known bug, add labels or show a note.",
+    ),
   })
   .meta({ title: "Inquest settings", description: `A repository's ${SETTINGS_PATH}.` })
   .transform(({ _extends, ...settings }) => settings);

@@ -55,7 +55,7 @@ function toAnalysis(source: string, facts: Facts, { links, unread }: GatheredInp
     crashes: facts.crashes.map((crash) => ({
       ...crash,
       message: crash.message || null,
-      signature: fingerprintCrash(crash, tool?.name ?? null)?.signature ?? null,
+      signature: fingerprintCrash(crash, { tool: tool?.name ?? null })?.signature ?? null,
     })),
     ...{ errors, signs, secrets, debugLog: facts.debugLog, lineCount: facts.lineCount },
     links: links.map((link) => redact(link.url)),

@@ -1,20 +1,40 @@
 import { MOST_RELATED } from "../catalog/bugs/related.ts";
 import type { BugStatus } from "../fixes/fix.ts";
+import { isProven, type Known, type Proof } from "../triage/match/known-bug.ts";
 import type { Matches } from "../triage/match/match.ts";
+
+export type KnownBy = "signature" | "error" | "verdict" | "rule";
 
 /** The fields that `replay`, `triage` and `analyze --repo` promise in their JSON. */
 export interface MatchFields {
   known: number | null;
+  knownBy: KnownBy | null;
   related: number[];
   status: BugStatus | null;
   fixedIn: string | null;
 }
 
-export function matchFields({ known, siblings, related }: Matches): MatchFields {
+const KNOWN_BY: Record<Proof["kind"], KnownBy> = {
+  signature: "signature",
+  error: "error",
+  refusal: "error",
+  maintainer: "verdict",
+  rule: "rule",
+};
+
+export function matchFields({ known: found, siblings, related }: Matches): MatchFields {
+  // An error that may be the reporter's doing is a known bug only once the earlier issue has had a fix.
+  const known = found && (isProven(found) || hasFix(found)) ? found : null;
+  const probable = !known && found?.issue ? [found.issue] : [];
   return {
     known: known?.issue ?? null,
-    related: [...siblings, ...related.map(({ number }) => number)].slice(0, MOST_RELATED),
+    knownBy: known && (known.issue || known.proof.kind === "rule") ? KNOWN_BY[known.proof.kind] : null,
+    related: [...probable, ...siblings, ...related.map(({ number }) => number)].slice(0, MOST_RELATED),
     status: known?.status ?? null,
     fixedIn: known?.fixedIn ?? null,
   };
+}
+
+function hasFix({ fixedIn, pullRequests }: Known): boolean {
+  return fixedIn !== null || pullRequests.length > 0;
 }

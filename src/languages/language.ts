@@ -39,6 +39,10 @@ export interface Language {
 export interface MessageKind {
   /** The message without the reporter's data, so that it is equal for all who hit one bug. */
   kind: string;
+  /** The same with the causes that follow its first clause, where it has any. */
+  fullKind?: string;
+  /** Set if code raised it on purpose, as a library does when it is misused. */
+  isDeliberate?: boolean;
   /**
    * What the message says of where the bug is. "caller": inside a library, it is usually the caller's fault.
    * "recursion": in the stack's cycle, and not at its top. "environment": nowhere in the code.

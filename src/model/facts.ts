@@ -72,11 +72,23 @@ export interface Trust {
   providers: Record<string, number>;
 }
 
+/** A version that a text gives for something, before it is known which repository the text is about. */
+export interface VersionMention {
+  /** Null where the text names nothing, as in a form's "Version" field or in "I am running v1.2". */
+  name: string | null;
+  version: string;
+  /** Higher is better. */
+  trust: number;
+}
+
 /** What one text shows. Anything that it does not show is null or empty. */
 export interface Facts {
   tool: { name: ToolName | null; version: string | null } | null;
   /** Those in use, not those merely found on disk. */
   providers: { name: string; version: string | null }[];
+  versionMentions?: VersionMention[];
+  /** Which of those is the version of the repository's own project. It is worked out on reading, and never stored. */
+  projectVersion?: string | null;
   goVersion: string | null;
   /** Such as `linux_amd64`. */
   platform: string | null;
@@ -116,6 +128,7 @@ export function distinctSigns(signs: readonly Sign[]): Sign[] {
 
 export function showsAnything(facts: Facts): boolean {
   const { crashes, errors, signs, secrets } = facts;
-  const hasVersion = Boolean(facts.tool?.version) || facts.providers.some(({ version }) => version);
+  const hasVersion =
+    Boolean(facts.tool?.version) || facts.providers.some(({ version }) => version) || Boolean(facts.versionMentions);
   return facts.debugLog || hasVersion || [crashes, errors, signs, secrets].some((list) => list.length > 0);
 }

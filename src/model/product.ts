@@ -6,6 +6,9 @@ import type { Facts } from "./facts.ts";
  */
 export type Product = string;
 
+/** Whatever an ordinary repository releases. */
+export const OWN_PROJECT: Product = "project";
+
 const PROVIDER_PREFIX = "provider/";
 
 export function providerProduct(provider: string): Product {
@@ -19,6 +22,7 @@ export function providerOfProduct(product: Product | null): string | null {
 
 /** The version of a product that these facts show to have run. */
 export function productVersion(product: Product | null, facts: Facts): string | null {
+  if (product === OWN_PROJECT) return facts.projectVersion ?? null;
   const provider = providerOfProduct(product);
   if (provider) return facts.providers.find(({ name }) => name === provider)?.version ?? null;
   return product !== null && facts.tool?.name === product ? facts.tool.version : null;

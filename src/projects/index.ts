@@ -29,6 +29,8 @@ export const projects = {
   ordinaryOutput: union((project) => project.ordinaryOutput),
   boilerplate: union((project) => project.boilerplate),
   errorKey: first((project) => project.errorKey),
+  isVersionTyped: first((project) => project.isVersionTyped),
+  projectVersion: first((project) => project.projectVersion),
   completeCrash: first((project) => project.completeCrash),
 
   plumbing: union((project) => project.plumbing),

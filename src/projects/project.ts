@@ -1,6 +1,7 @@
 import type { PrintedCrash } from "../languages/language.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
+import type { Codebase } from "../model/codebase.ts";
 import type { Crash, Facts, Frame, LoggedError, Sign, ToolName } from "../model/facts.ts";
 import type { Product, SourceLocation } from "../model/product.ts";
 
@@ -23,6 +24,10 @@ export interface ProjectReading {
   mergeVersions(all: readonly Facts[]): Partial<Facts>;
   /** Fills in what a crash's own lines did not show, such as its version, from the facts around it. */
   completeCrash(crash: Crash, facts: Facts): Crash | null;
+  /** Whether these facts have the crash's version only on the reporter's word, and not from the program's output. */
+  isVersionTyped(crash: Crash, facts: Facts): boolean | null;
+  /** Which of the versions that a text mentions is that of the repository's own project. */
+  projectVersion(facts: Facts, codebase: Codebase): string | null;
   /** Null for an error that cannot point to an earlier issue: a symptom, the reporter's own trouble, or a vague one. */
   errorKey(error: LoggedError): ErrorKey | null;
 }
@@ -77,7 +82,7 @@ export interface ProjectProducts {
   /** The repository, as `owner/name`, that maintains the crashing code, if that is not the repository named here. */
   upstreamRepository(crash: Crash, tool: ToolName | null, name: string): string | null;
   /** The culprit's line on GitHub, in the code that the reporter ran. */
-  sourceLocation(crash: Crash, tool: ToolName | null): SourceLocation | null;
+  sourceLocation(crash: Crash, tool: ToolName | null, codebase?: Codebase | null): SourceLocation | null;
   /** The GitHub owners whose code a comment may link to from any repository. */
   trustedOwners: readonly string[];
   /** The part of a large product that crashed, such as `ec2`. */
@@ -88,7 +93,7 @@ export interface ProjectProducts {
   isWellKnown(product: Product): true | null;
   /** The template of a product's version label. */
   versionTemplate(product: Product): string | null;
-  /** Whether a release line is known to exist. `minor` is null for a label that names the major version alone. */
+  /** Whether a release line is known to exist. `namesMinor` is false for a label of the major version alone. */
   hasReleaseLine(product: Product, version: { major: number; minor: number }, namesMinor: boolean): true | null;
 }
 

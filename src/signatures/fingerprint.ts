@@ -1,20 +1,24 @@
 import { languageOf } from "../languages/index.ts";
-import type { Crash, Frame, ToolName } from "../model/facts.ts";
+import type { Codebase } from "../model/codebase.ts";
+import type { Crash, Frame, LoggedError, ToolName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
 import { digest } from "../text/digest.ts";
-import { baseName } from "../text/paths.ts";
-import { type Blame, blame } from "./culprit.ts";
+import { blame, stableName } from "./culprit.ts";
+import { findCulprit, provenPlaces } from "./own-code.ts";
+import { projectPlaces } from "./project-places.ts";
 
-/** Raise this whenever a crash would get other keys, so that indexes are rebuilt. */
-export const SIGNATURE_VERSION = 1;
+/** Raise this whenever a crash or an error would get other keys, so that indexes are rebuilt. */
+export const SIGNATURE_VERSION = 2;
 
-/** What is kept of a crash in order to compare it. Plain JSON, derived from the crash's message and frames. */
+/** What is kept of a crash or an error in order to compare it. Plain JSON. */
 export interface Fingerprint {
+  /** A "refusal" is an error that may be the reporter's doing, so that equal keys make it only probably the same. */
+  kind: "crash" | "error" | "refusal";
   /** Eight hex digits for people to read, derived from the first key if there is one. */
   signature: string;
-  /** Two crashes that share any key have equal signatures. None when the stack cannot prove which bug it is. */
+  /** Two failures that share any key have equal signatures. None when the stack cannot prove which bug it is. */
   keys: string[];
-  /** Normalised function names, innermost first, for ranking similar stacks. */
+  /** Normalised function names, innermost first, for ranking similar stacks. Empty for an error. */
   stack: string[];
   /** The normalised culprit function, and its line. */
   culprit: { function: string; line: number | null };
@@ -22,36 +26,63 @@ export interface Fingerprint {
   build: string | null;
 }
 
-const STACK_DEPTH = 30;
-/** A message of this many words is particular enough to name a bug within one file. */
-const TELLING_WORDS = 5;
+/** What a crash's own lines do not say. */
+export interface CrashSetting {
+  tool: ToolName | null;
+  codebase?: Codebase | null;
+  /** Set if the crash's version was typed by the reporter, who may have mistyped it. */
+  isVersionTyped?: boolean;
+}
 
-/** Fingerprints a crash, or returns null if it shows no frame outside the language's runtime. */
-export function fingerprintCrash(crash: Crash, tool: ToolName | null): Fingerprint | null {
-  const blamed = blame(crash);
-  if (!blamed) return null;
+const STACK_DEPTH = 30;
+
+/** Fingerprints a crash, or returns null if it has no stack. */
+export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerprint | null {
+  const { codebase = null } = setting;
   const language = languageOf(crash);
-  const { kind: usualKind, fault } = language.messageKind(crash.message);
-  const kind = projects.messageKind(crash.message) ?? usualKind;
-  const frames = crash.frames.filter((frame) => !language.isRuntime(frame));
-  const stack = comparableStack(crash, frames, blamed.site);
-  const isOverflow = fault === "recursion";
-  const places = isOverflow
-    ? cycleIn(frames.map((frame) => stableName(crash, frame)))
-    : crashPlaces(crash, blamed, kind);
+  const message = language.messageKind(crash.message);
+  const blamed = blame(crash);
+  const isClaimed = crash.component !== null;
+  const culprit = isClaimed ? blamed?.culprit : (findCulprit(crash, codebase) ?? innermost(crash));
+  if (!culprit) return null;
+
+  const kind = projects.messageKind(crash.message) ?? (isClaimed ? message.kind : (message.fullKind ?? message.kind));
+  const name = (frame: Frame): string =>
+    isClaimed ? stableName(crash, frame) : language.qualifiedName(frame, codebase);
+  const outside = crash.frames.filter((frame) =>
+    isClaimed ? !language.isRuntime(frame) : language.origin(frame, codebase) !== "runtime",
+  );
+  const frames = outside.length > 0 ? outside : crash.frames;
+  const stack = comparableStack(crash, frames, name);
+  const isOverflow = message.fault === "recursion";
+  const places = (): string[] => {
+    if (message.fault === "environment") return [];
+    if (isOverflow) return cycleIn(frames.filter((frame) => isClaimed || canProve(crash, frame, codebase)).map(name));
+    return isClaimed && blamed ? projectPlaces(crash, blamed, kind) : provenPlaces(crash, codebase, message);
+  };
   // Exporting a function changes only the case of its name.
-  const keys = fault === "environment" ? [] : places.map((place) => digest(`${kind}\n${place.toLowerCase()}`));
+  const keys = places().map((place) => digest(`${kind}\n${place.toLowerCase()}`));
   return {
+    kind: "crash",
     signature: (keys[0] ?? digest([kind, ...stack].join("\n"))).slice(0, 8),
     keys,
     stack,
     // Where in its cycle a stack overflows is chance.
-    culprit: { function: stableName(crash, blamed.culprit), line: isOverflow ? null : blamed.culprit.line },
-    build: exactBuild(crash, blamed.culprit, tool),
+    culprit: { function: name(culprit), line: isOverflow ? null : culprit.line },
+    build: exactBuild(crash, culprit, setting),
   };
 }
 
-/** Whether two crashes have equal signatures. */
+/** Null for an error that cannot point to an earlier issue. */
+export function fingerprintError(error: LoggedError): Fingerprint | null {
+  const found = projects.errorKey(error);
+  const keys = found?.keys.map((key) => digest(`error\n${key}`)) ?? [];
+  if (!found || !keys[0]) return null;
+  const noStack = { stack: [], culprit: { function: "", line: null }, build: null };
+  return { kind: found.blamesProject ? "error" : "refusal", signature: keys[0].slice(0, 8), keys, ...noStack };
+}
+
+/** Whether two failures have equal signatures. */
 export function shareKey(a: Fingerprint | null, b: Fingerprint | null): boolean {
   return a !== null && b !== null && a.keys.some((key) => b.keys.includes(key));
 }
@@ -62,40 +93,21 @@ export function conflicts(a: Fingerprint, b: Fingerprint): boolean {
   return a.culprit.line !== null && b.culprit.line !== null && a.culprit.line !== b.culprit.line;
 }
 
-/** A function's name, less all that changes between builds, releases and forks of the same code. */
-function stableName(crash: Crash, frame: Frame): string {
-  return projects.stableName(frame) ?? languageOf(crash).stableName(frame);
+/** For a stack that never leaves the runtime and the standard library. */
+function innermost(crash: Crash): Frame | undefined {
+  return crash.frames.find((frame) => languageOf(crash).origin(frame, null) !== "runtime") ?? crash.frames[0];
 }
 
-/** The ways to say where a crash is, each of which is proof by itself. The most lasting comes first. */
-function crashPlaces(crash: Crash, { site, culprit, path, isComplete }: Blame, kind: string): string[] {
-  if (!isComplete) return [];
-  const { calledFunction } = crash;
-  // With nothing but helpers above the plumbing, all of them together stand in for the culprit.
-  const above = culprit === site ? path.slice(1) : [site, ...path.slice(1, -1).slice(-1)];
-  const route = above.map((frame) => stableName(crash, frame)).join(" ");
-  const name = stableName(crash, culprit);
-
-  if (languageOf(crash).isNameless(culprit)) {
-    const file = culprit.file && baseName(culprit.file);
-    const byFunction = calledFunction ? `function ${calledFunction}` : route && file && `${name} ${file}`;
-    const byLine = file && `${name} ${file}:${culprit.line}`;
-    return [byFunction, byLine].flatMap((place) => (place ? [`${route} < ${place}`] : []));
-  }
-  // A fault in the plumbing that calls functions shows only which function was called.
-  if (path.length === 0 && calledFunction) return [`${name} function ${calledFunction}`];
-
-  const hasTellingMessage = culprit === site && kind.split(" ").length >= TELLING_WORDS;
-  const names = projects.culpritNames(crash, culprit, { stableName: name, hasTellingMessage }) ?? [];
-  return names.map((place) => `${route} < ${place}`);
+function canProve(crash: Crash, frame: Frame, codebase: Codebase | null): boolean {
+  return !["runtime", "entry", "script"].includes(languageOf(crash).origin(frame, codebase));
 }
 
-function comparableStack(crash: Crash, frames: readonly Frame[], site: Frame): string[] {
+function comparableStack(crash: Crash, frames: readonly Frame[], name: (frame: Frame) => string): string[] {
   const { calledFunction } = crash;
   // Every stack of a program ends in the same plumbing, which would make any two short ones look alike.
-  const telling = frames.filter((frame) => frame === site || !projects.plumbing.test(frame.function));
+  const telling = frames.filter((frame, index) => index === 0 || !projects.plumbing.test(frame.function));
   const names = telling.map((frame) =>
-    calledFunction && languageOf(crash).isNameless(frame) ? `funcs.${calledFunction}` : stableName(crash, frame),
+    calledFunction && languageOf(crash).isNameless(frame) ? `funcs.${calledFunction}` : name(frame),
   );
   // A set folds recursion, whose depth depends on the input.
   return [...new Set(names)].slice(0, STACK_DEPTH);
@@ -106,8 +118,8 @@ function cycleIn(names: readonly string[]): string[] {
   return repeated.size > 0 ? [[...repeated].sort().join(" ")] : [];
 }
 
-function exactBuild(crash: Crash, culprit: Frame, tool: ToolName | null): string | null {
-  const product = projects.crashProduct(crash, tool);
+function exactBuild(crash: Crash, culprit: Frame, { tool, isVersionTyped }: CrashSetting): string | null {
+  const product = crash.component && !isVersionTyped && projects.crashProduct(crash, tool);
   // Every commit between two releases calls itself the same "-dev" version.
   const release = product && crash.version && !crash.version.endsWith("-dev") ? `${product}@${crash.version}` : null;
   return languageOf(crash).packageVersion(culprit) ?? release;

@@ -54,8 +54,8 @@ export function sentence(text: string): string {
     .join(" ");
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString("en-US")} ${amount === 1 ? noun : plural}`;
 }
 
 export function joinWithAnd(items: string[]): string {

@@ -6,7 +6,7 @@ const AS_STRING = "github.com/zclconf/go-cty/cty.Value.AsString";
 const OLD_AWS = "github.com/terraform-providers/terraform-provider-aws/aws";
 
 function fingerprintText(text: string): Fingerprint {
-  const fingerprint = fingerprintCrash(crashIn(text), "terraform");
+  const fingerprint = fingerprintCrash(crashIn(text), { tool: "terraform" });
   if (!fingerprint) throw new Error("The crash has no fingerprint.");
   return fingerprint;
 }
@@ -99,7 +99,7 @@ test("different lines conflict only within one build", () => {
 });
 
 test("a crash with no stack has no fingerprint", () => {
-  expect(fingerprintCrash(crashIn("panic: boom"), null)).toBeNull();
+  expect(fingerprintCrash(crashIn("panic: boom"), { tool: null })).toBeNull();
 });
 
 test("the labelled logs share a key exactly when they show one bug", () => {

@@ -10,7 +10,7 @@ const PINS = "fixtures/logs/signatures.json";
 function pinsOf(text: string): string[] {
   const { crashes, tool } = analyzeText(text);
   return crashes.flatMap((crash) => {
-    const found = crash.component && fingerprintCrash(crash, tool?.name ?? null);
+    const found = crash.component && fingerprintCrash(crash, { tool: tool?.name ?? null });
     return found ? [found.signature, ...found.keys].join(" ") : [];
   });
 }

@@ -57,7 +57,15 @@ describe.each([
 
   test("as a text that is not on record", async () => {
     const bugs = await (await imported(earlier)).bugs();
-    const matches = match({ subject: unrecordedSubject(analyzeText(body), body), bugs, rules: [], repository });
+    const matches = match({
+      subject: unrecordedSubject(analyzeText(body), body, {
+        codebase: { ...repository, packages: [] },
+        reportedAt: "2025-02-01T00:00:00.000Z",
+      }),
+      bugs,
+      rules: [],
+      repository,
+    });
     expect([matchFields(matches), bugs.view.size]).toMatchObject([expected, earlier.length]);
   });
 });

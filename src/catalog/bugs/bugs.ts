@@ -12,8 +12,9 @@ import {
   reportsWithKey,
   summarizedCrash,
 } from "./connected-reports.ts";
-import { type Cluster, clusterJoinedBy, partition } from "./partition.ts";
-import { KEYS, type Summary } from "./summary.ts";
+import { type Cluster, oldestFirst, partition } from "./partition.ts";
+import { type Encounter, findEpisode, holdsTwoBugs, spotName, toEpisodes } from "./same-signature.ts";
+import { failuresIn, KEYS, type Summary } from "./summary.ts";
 
 /** The reports of one bug, and what is known of it. */
 export interface Bug {
@@ -24,6 +25,8 @@ export interface Bug {
   /** Oldest first. */
   reports: Report[];
   isOpen: boolean;
+  /** Whether its issue was closed as not planned. */
+  isNotPlanned: boolean;
   fix: Fix | null;
   /** What crashed in the report that the fix comes from, and at which version. */
   fixedProduct: Product | null;
@@ -39,7 +42,7 @@ export class Bugs {
     this.view = view;
   }
 
-  /** The bug of one of an issue's crashes, or with no fingerprint, of an issue that has no stack. */
+  /** The bug of one of an issue's failures, or with no fingerprint, of an issue that has none. */
   ofCrash(issue: number, fingerprint: Fingerprint | null): Bug | null {
     const id = reportId(issue, fingerprint);
     const summary = matchable(this.view, issue);
@@ -52,11 +55,23 @@ export class Bugs {
     return this.#byReport.get(id) ?? null;
   }
 
-  /** The bug that a crash would join if somebody reported it now. */
-  ofNewCrash(fingerprint: Fingerprint): Bug | null {
-    const sharingKey = fingerprint.keys.flatMap((key) => reportsWithKey(this.view, key));
-    const candidates = new Set(sharingKey.flatMap((report) => this.ofCrash(report.issue, report.fingerprint) ?? []));
-    return clusterJoinedBy(fingerprint, [...candidates]);
+  /** The bug that a failure would join if somebody reported it. */
+  ofNewFailure(encounter: Encounter): Bug | null {
+    for (const key of encounter.fingerprint?.keys ?? []) {
+      const bugs = new Set(
+        reportsWithKey(this.view, key).map(({ issue, fingerprint }) => this.ofCrash(issue, fingerprint)),
+      );
+      const reports = [...bugs]
+        .flatMap((bug) => bug?.reports.filter(({ fingerprint }) => fingerprint?.keys.includes(key)) ?? [])
+        .sort(oldestFirst);
+      const bugOf = (each: Report | Encounter): Bug | null =>
+        "id" in each ? (this.#byReport.get(each.id) ?? null) : null;
+      const byLineOnly = holdsTwoBugs([...reports, encounter], (a, b) => bugOf(a) === bugOf(b));
+      const onSameSpot = reports.find((report) => spotName(report) === spotName(encounter));
+      const earlier = onSameSpot ?? findEpisode(toEpisodes(reports, byLineOnly), encounter, byLineOnly)?.reports[0];
+      if (earlier) return bugOf(earlier);
+    }
+    return null;
   }
 
   /** The bug that an issue is about. */
@@ -65,15 +80,18 @@ export class Bugs {
     return summary && this.ofCrash(issue, mainFingerprint(summary));
   }
 
-  /** That bug, and those of the issue's other crashes. */
+  /** That bug, and those of the issue's other failures. */
   allOfIssue(issue: number): Bug[] {
-    const others = this.view.summary(issue)?.crashes.map(({ fingerprint }) => this.ofCrash(issue, fingerprint)) ?? [];
+    const summary = this.view.summary(issue);
+    const others = summary ? failuresIn(summary).map(({ fingerprint }) => this.ofCrash(issue, fingerprint)) : [];
     return [...new Set([this.ofIssue(issue), ...others])].filter((bug) => bug !== null);
   }
 
-  /** Every bug that has a crash. */
+  /** Every bug that has a crash or an error. */
   all(): Bug[] {
-    const bugs = new Set(this.view.withKey(KEYS.crash).flatMap((issue) => this.allOfIssue(issue)));
+    const bugs = new Set(
+      [KEYS.crash, KEYS.error].flatMap((key) => this.view.withKey(key)).flatMap((issue) => this.allOfIssue(issue)),
+    );
     return [...bugs].filter((bug) => bug.reports.some(({ fingerprint }) => fingerprint));
   }
 }
@@ -101,6 +119,7 @@ function toBug(cluster: Cluster): Bug {
     isAside: lead?.issue !== canonical || aboutBug.length === 0,
     reports,
     isOpen: lead?.summary.state === "reopened" || (lead?.summary.state === "open" && !settled),
+    isNotPlanned: lead?.summary.notPlanned ?? false,
     fix: mergeFixes([fixByVerdict(reports), ...fixed.map(({ summary }) => summary.fix)]),
     fixedProduct: (withCrash && summarizedCrash(withCrash)?.product) ?? null,
     crashedVersion: (withCrash && summarizedCrash(withCrash)?.version) ?? null,

@@ -4,7 +4,14 @@ import { KEYS } from "./summary.ts";
 
 /** A digest of what the database says of an issue's bugs, and of the other issues that its comment names. */
 export function bugsDigest(bugs: Bugs, issue: number, cites: number[]): string {
-  const own = bugs.allOfIssue(issue).map(({ canonical, isOpen, fix }) => [canonical, isOpen, fix]);
+  const own = bugs
+    .allOfIssue(issue)
+    .map(({ canonical, isOpen, fix, isNotPlanned }) => [
+      canonical,
+      isOpen,
+      fix,
+      ...(isNotPlanned ? ["not planned"] : []),
+    ]);
   const cited = cites.map((other) => {
     const bug = bugs.ofIssue(other);
     return bug && [bug.canonical, bug.isOpen, bug.fix];

@@ -1,8 +1,8 @@
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { IndexView } from "../search/view.ts";
-import { KEYS, type Summary, type SummaryLink } from "./summary.ts";
+import { type Failure, failuresIn, KEYS, type Summary, type SummaryLink } from "./summary.ts";
 
-/** One crash in one issue. An issue with no stack is one report with no fingerprint, so that chains can pass through it. */
+/** One crash or error in one issue. An issue with neither is one report with no fingerprint, so that chains can pass through it. */
 export interface Report {
   id: string;
   issue: number;
@@ -32,14 +32,14 @@ export function reportId(issue: number, fingerprint: Fingerprint | null): string
   return `${issue}:${fingerprint?.signature ?? ""}`;
 }
 
-/** The issue's own entry for a report's crash. A crash that only a verdict remembers has none. */
-export function summarizedCrash({ summary, fingerprint }: ReportRef): Summary["crashes"][number] | undefined {
-  return summary.crashes.find((crash) => crash.fingerprint.signature === fingerprint?.signature);
+/** The issue's own entry for a report's failure. One that only a verdict remembers has none. */
+export function summarizedCrash({ summary, fingerprint }: ReportRef): Failure | undefined {
+  return failuresIn(summary).find((crash) => crash.fingerprint.signature === fingerprint?.signature);
 }
 
-/** The crash that the issue is about, if it has a stack. */
+/** The crash that the issue is about, else its error. */
 export function mainFingerprint(summary: Summary): Fingerprint | null {
-  return summary.crashes.find(({ subject }) => subject)?.fingerprint ?? null;
+  return failuresIn(summary).find(({ subject }) => subject)?.fingerprint ?? null;
 }
 
 export function findConnectedReports(view: IndexView<Summary>, start: ReportRef): ConnectedReports {
@@ -84,11 +84,11 @@ export function matchable(view: IndexView<Summary>, issue: number): Summary | nu
   return summary && !summary.ignored ? summary : null;
 }
 
-/** Whether these reports, each its issue's only stack, are exactly those that have the key. */
+/** Whether these reports, each its issue's only failure, are exactly those that have the key. */
 function isRedundant(view: IndexView<Summary>, key: string, reports: Report[]): boolean {
   const isPlain = ({ summary, fingerprint }: Report): boolean =>
-    summary.crashes.length === 1 &&
-    summary.crashes[0]?.fingerprint === fingerprint &&
+    failuresIn(summary).length === 1 &&
+    failuresIn(summary)[0]?.fingerprint === fingerprint &&
     summary.fixVerdicts.length === 0 &&
     summary.links.every(({ own, theirs }) => !own && !theirs);
   return (
@@ -105,7 +105,7 @@ export function reportsWithKey(view: IndexView<Summary>, key: string): ReportRef
   };
   for (const issue of view.withKey(KEYS.signature(key))) {
     const summary = view.summary(issue);
-    for (const { fingerprint } of summary?.crashes ?? []) consider(issue, fingerprint);
+    for (const { fingerprint } of summary ? failuresIn(summary) : []) consider(issue, fingerprint);
     for (const { own } of summary?.fixVerdicts ?? []) consider(issue, own);
     for (const link of summary?.links.filter(({ kind }) => kind === "same-as") ?? []) {
       consider(issue, link.own);
@@ -137,15 +137,15 @@ function linksTouching(
   });
 }
 
-/** Which crash of each issue a maintainer meant. */
+/** Which failure of each issue a maintainer meant. */
 function judgedFingerprints(link: SummaryLink, from: Summary, to: Summary): [Fingerprint | null, Fingerprint | null] {
   if (link.kind === "duplicate") {
-    for (const { fingerprint } of from.crashes.filter(({ subject }) => subject)) {
-      const equivalent = to.crashes.find((other) => shareKey(other.fingerprint, fingerprint));
+    for (const { fingerprint } of failuresIn(from).filter(({ subject }) => subject)) {
+      const equivalent = failuresIn(to).find((other) => shareKey(other.fingerprint, fingerprint));
       if (equivalent) return [fingerprint, equivalent.fingerprint];
     }
   }
-  // Where the other issue is about several crashes, none is picked: a guess would join two bugs.
-  const isAmbiguous = to.crashes.filter(({ subject }) => subject).length > 1;
+  // Where the other issue is about several failures, none is picked: a guess would join two bugs.
+  const isAmbiguous = failuresIn(to).filter(({ subject }) => subject).length > 1;
   return [link.own ?? mainFingerprint(from), link.theirs ?? (isAmbiguous ? null : mainFingerprint(to))];
 }

@@ -1,6 +1,6 @@
 import { group } from "d3-array";
-import { conflicts, type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { ConnectedReports, Report, ReportLink } from "./connected-reports.ts";
+import { holdsTwoBugs, spotName, toEpisodes } from "./same-signature.ts";
 
 export interface Cluster {
   /** Oldest first. */
@@ -9,7 +9,7 @@ export interface Cluster {
   links: ReportLink[];
 }
 
-function oldestFirst(a: Report, b: Report): number {
+export function oldestFirst(a: Report, b: Report): number {
   if (a.reportedAt === b.reportedAt) return a.issue - b.issue;
   return a.reportedAt < b.reportedAt ? -1 : 1;
 }
@@ -27,58 +27,15 @@ export function partition({ reports, byKey, links }: ConnectedReports): Cluster[
   }));
 }
 
-/** The cluster that `partition` would put a newer report of this crash in, of those that share a key with it. */
-export function clusterJoinedBy<Group extends Pick<Cluster, "reports">>(
-  crash: Fingerprint,
-  clusters: Group[],
-): Group | null {
-  const known = clusters
-    .flatMap((cluster) =>
-      cluster.reports.flatMap((report) => {
-        const { fingerprint } = report;
-        return fingerprint && shareKey(fingerprint, crash) ? { cluster, report, fingerprint } : [];
-      }),
-    )
-    .sort((a, b) => oldestFirst(a.report, b.report));
-  const onSameLine = known.filter(({ fingerprint }) => fingerprint.culprit.line === crash.culprit.line);
-  const onSameSpot = onSameLine.find(({ fingerprint }) => fingerprint.build === crash.build);
-  if (onSameSpot) return onSameSpot.cluster;
-  const spots = [...new Map(known.map((each) => [spotName(each.fingerprint), each])).values()];
-  const isSplit = spots.some(
-    (a) =>
-      conflicts(a.fingerprint, crash) ||
-      spots.some((b) => a.cluster !== b.cluster && conflicts(a.fingerprint, b.fingerprint)),
-  );
-  return (isSplit ? onSameLine : known)[0]?.cluster ?? null;
-}
-
-/** Equal for crashes at one line of one build. */
-function spotName(fingerprint: Fingerprint | null): string {
-  return `${fingerprint?.build}:${fingerprint?.culprit.line}`;
-}
-
 function strongestFirst(a: ReportLink, b: ReportLink): number {
   const isMark = (link: ReportLink): number => Number(link.link.kind === "duplicate");
   return isMark(a) - isMark(b) || b.link.at.localeCompare(a.link.at) || b.from.issue - a.from.issue;
 }
 
 function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  const spots = [...group(reports, ({ fingerprint }) => spotName(fingerprint)).values()];
-  for (const sameSpot of spots) sets.joinAll(sameSpot);
-  const builds = group(
-    spots.flatMap((sameSpot) => sameSpot.slice(0, 1)),
-    ({ fingerprint }) => fingerprint?.build,
-  );
-  const isSplit = [...builds.values()].some((heads) =>
-    heads.some((a) =>
-      heads.some(
-        (b) => a.fingerprint && b.fingerprint && sets.of(a) !== sets.of(b) && conflicts(a.fingerprint, b.fingerprint),
-      ),
-    ),
-  );
-  // One build crashed at two lines, so this signature holds two bugs, and only the line can say which a report is.
-  const classes = isSplit ? [...group(reports, ({ fingerprint }) => fingerprint?.culprit.line).values()] : [reports];
-  for (const sameBug of classes) sets.joinAll(sameBug);
+  for (const sameSpot of group(reports, spotName).values()) sets.joinAll(sameSpot);
+  const byLineOnly = holdsTwoBugs(reports, (a, b) => sets.of(a) === sets.of(b));
+  for (const episode of toEpisodes(reports, byLineOnly)) sets.joinAll(episode.reports);
 }
 
 /** For each issue, those that it must stay apart from. Of several verdicts on one pair, the last stands. */

@@ -1,17 +1,16 @@
-import type { LoggedError } from "../../model/facts.ts";
-import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import { SIMILAR_STACK, stackSimilarity } from "../../signatures/similarity.ts";
 import { STRONG_TEXT_MATCH } from "../search/ranking.ts";
 import type { IndexView, Terms } from "../search/view.ts";
 import { matchable } from "./connected-reports.ts";
-import { INDEXED_FRAMES, KEYS, type Summary } from "./summary.ts";
+import { failuresIn, INDEXED_FRAMES, KEYS, type Summary } from "./summary.ts";
 
 /** An earlier issue that may be the same bug, with no proof that it is. */
 export interface Related {
   number: number;
   title: string;
-  reason: "same-function" | "similar-stack" | "same-error" | "similar-text";
+  isOpen: boolean;
+  reason: "same-function" | "similar-stack" | "similar-text";
   /** Whether it is worth a maintainer's click. */
   strong: boolean;
 }
@@ -20,19 +19,17 @@ export interface RelatedQuery {
   /** Only issues with a lower number are candidates. */
   before: number;
   fingerprint: Fingerprint | null;
-  errors: LoggedError[];
   terms: Terms;
   /** Issues already known to be the same bug, or known not to be. */
   exclude: ReadonlySet<number>;
 }
 
-type Candidate = Omit<Related, "title">;
+type Candidate = Omit<Related, "title" | "isOpen">;
 
 export const MOST_RELATED = 10;
 const MOST_STACKS_COMPARED = 200;
 /** A frame that is in more stacks than this leads to nothing but the oldest of them. */
 const COMMON_FRAME = 2000;
-const MOST_BY_ERROR = 3;
 /** Below this share of the threshold, a stack is less telling than the issue's text. */
 const FAINT_STACK = 0.5;
 
@@ -46,16 +43,18 @@ export function findRelated(view: IndexView<Summary>, query: RelatedQuery): Rela
       ({ number, strength }): Candidate => ({ number, reason: "similar-text", strong: strength >= STRONG_TEXT_MATCH }),
     );
   const candidates = [
-    ...(query.fingerprint ? byStack(view, query.fingerprint, isEligible) : []),
-    ...byError(view, query.errors, byText, isEligible),
-    // Two reports with stacks are judged by their stacks: their texts are alike just for being crash reports.
-    ...byText.map((match) => (query.fingerprint && hasStack(view, match.number) ? { ...match, strong: false } : match)),
+    ...(query.fingerprint?.kind === "crash" ? byStack(view, query.fingerprint, isEligible) : []),
+    // Two reports with stacks or errors are judged by those: their texts are alike just for being such reports.
+    ...byText.map((match) =>
+      query.fingerprint && hasFailure(view, match.number) ? { ...match, strong: false } : match,
+    ),
   ];
   const related = new Map<number, Related>();
   for (const candidate of [...candidates.filter(({ strong }) => strong), ...candidates]) {
     if (related.size === MOST_RELATED) break;
     const summary = related.has(candidate.number) ? null : matchable(view, candidate.number);
-    if (summary) related.set(candidate.number, { ...candidate, title: summary.title });
+    if (summary)
+      related.set(candidate.number, { ...candidate, title: summary.title, isOpen: summary.state !== "closed" });
   }
   return [...related.values()];
 }
@@ -70,8 +69,9 @@ export function separatedFrom(view: IndexView<Summary>, issue: number): number[]
   ];
 }
 
-function hasStack(view: IndexView<Summary>, issue: number): boolean {
-  return Boolean(view.summary(issue)?.crashes.length);
+function hasFailure(view: IndexView<Summary>, issue: number): boolean {
+  const summary = view.summary(issue);
+  return summary !== null && failuresIn(summary).length > 0;
 }
 
 function byStack(
@@ -103,7 +103,10 @@ function byStack(
   const best = new Map<string, Candidate & { score: number }>();
   for (const number of [...issues].sort((a, b) => a - b)) {
     for (const { fingerprint: other } of view.summary(number)?.crashes ?? []) {
-      const sameFunction = other.culprit.function === fingerprint.culprit.function;
+      // A culprit with no key proves nothing, as when it is the entry point that every program has.
+      const sameFunction =
+        other.culprit.function === fingerprint.culprit.function &&
+        (fingerprint.keys.length > 0 || fingerprint.build !== null);
       const sameSignature = shareKey(other, fingerprint);
       const spot = sameSignature ? `${other.signature}:${other.culprit.line}` : other.signature;
       if (best.has(spot)) continue;
@@ -118,19 +121,4 @@ function byStack(
     }
   }
   return [...best.values()].sort((a, b) => b.score - a.score).map(({ score: _score, ...candidate }) => candidate);
-}
-
-/** Of the issues with one of these errors, those that also read alike come first, then the oldest. */
-function byError(
-  view: IndexView<Summary>,
-  errors: LoggedError[],
-  byText: Candidate[],
-  isEligible: (issue: number) => boolean,
-): Candidate[] {
-  const keys = errors.flatMap((error) => projects.errorKey(error)?.keys ?? []);
-  const issues = new Set(keys.flatMap((key) => view.withKey(KEYS.error(key))).filter(isEligible));
-  const alike = byText.map(({ number }) => number).filter((number) => issues.has(number));
-  return [...new Set([...alike, ...issues])]
-    .slice(0, MOST_BY_ERROR)
-    .map((number) => ({ number, reason: "same-error", strong: true }));
 }

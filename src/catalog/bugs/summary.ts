@@ -2,10 +2,15 @@ import { z } from "zod";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import type { LoggedError } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
-import { type Fingerprint, fingerprintCrash, SIGNATURE_VERSION } from "../../signatures/fingerprint.ts";
-import { digest } from "../../text/digest.ts";
-import { collectEvidence, type Evidence, toolThatRan } from "../records/evidence.ts";
+import {
+  type Fingerprint,
+  fingerprintCrash,
+  fingerprintError,
+  SIGNATURE_VERSION,
+} from "../../signatures/fingerprint.ts";
+import { collectEvidence, type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../records/evidence.ts";
 import {
   hasOldAnalysis,
   type IssueHeader,
@@ -26,12 +31,24 @@ export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERS
 export const INDEXED_FRAMES = 8;
 
 const fingerprintSchema = z.object({
+  kind: z.enum(["crash", "error", "refusal"]),
   signature: z.string(),
   keys: z.array(z.string()),
   stack: z.array(z.string()),
   culprit: z.object({ function: z.string(), line: z.number().nullable() }),
   build: z.string().nullable(),
 }) satisfies z.ZodType<Fingerprint>;
+
+/** A crash with a stack, or an error with a key. */
+const failureSchema = z.object({
+  fingerprint: fingerprintSchema,
+  /** Whether the issue is about this failure. */
+  subject: z.boolean(),
+  /** When a failure that the issue is not about came up in it. */
+  postedAt: z.string().nullable(),
+  version: z.string().nullable(),
+  product: z.string().nullable(),
+});
 
 /** What a maintainer said of this issue and another. */
 const linkSchema = z.object({
@@ -49,17 +66,9 @@ export const summarySchema = z.object({
   state: z.enum(["open", "reopened", "closed"]),
   closedAt: z.string().nullable(),
   ignored: z.boolean(),
-  crashes: z.array(
-    z.object({
-      fingerprint: fingerprintSchema,
-      /** Whether the issue is about this crash. */
-      subject: z.boolean(),
-      /** When a crash that the issue is not about came up in it. */
-      postedAt: z.string().nullable(),
-      version: z.string().nullable(),
-      product: z.string().nullable(),
-    }),
-  ),
+  notPlanned: z.boolean(),
+  crashes: z.array(failureSchema),
+  errors: z.array(failureSchema),
   links: z.array(linkSchema),
   fix: fixSchema.nullable(),
   fixChecked: z.boolean(),
@@ -72,16 +81,17 @@ export const summarySchema = z.object({
 });
 
 export type Summary = z.infer<typeof summarySchema>;
+export type Failure = z.infer<typeof failureSchema>;
 export type SummaryLink = z.infer<typeof linkSchema>;
 
 /** The index's keys. */
 export const KEYS = {
   signature: (key: string): string => `s:${key}`,
   frame: (name: string): string => `f:${name}`,
-  error: (key: string): string => `e:${digest(key)}`,
   linksTo: (issue: number): string => `to:${issue}`,
   cites: (issue: number): string => `cites:${issue}`,
   crash: "crash",
+  error: "error",
   /** Issues whose author shows a crash, or a sign of one, and no stack. */
   noStack: "no-stack",
   /** Issues with no stack, and a link that was not followed or not read to its end. */
@@ -91,12 +101,27 @@ export const KEYS = {
   provisional: "provisional",
   /** Issues whose fix a new release could change. */
   awaitsRelease: "awaits-release",
-  /** Crash reports that were closed as completed, with no fix to be found. */
+  /** Reports of a crash or an error that were closed as completed, with no fix to be found. */
   unfixed: "unfixed",
   retry: "retry",
   /** Issues whose text was analysed by an earlier release. */
   oldAnalysis: "old-analysis",
 } as const;
+
+/** An issue's crashes, then its errors. */
+export function failuresIn({ crashes, errors }: Summary): Failure[] {
+  return errors.length === 0 ? crashes : [...crashes, ...errors];
+}
+
+/** Null for a crash with no stack. */
+export function toFailure(found: FoundCrash | FoundError): Failure | null {
+  const { fingerprint, isSubject: subject, source } = found;
+  const { product, version } =
+    "error" in found
+      ? found
+      : { product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null), version: found.crash.version };
+  return fingerprint && { fingerprint, subject, postedAt: subject ? null : source.post.createdAt, version, product };
+}
 
 export function toIndexEntry(record: IssueRecord): IndexEntry<Summary> {
   const { number, revision, issue } = record;
@@ -108,16 +133,12 @@ function toIndexContent(record: IssueRecord, issue: IssueHeader): IndexContent<S
   const summary = summarize(record, issue, evidence);
   if (summary.ignored) {
     return {
-      summary: { ...summary, crashes: [], links: [], commentInputs: null },
+      summary: { ...summary, crashes: [], errors: [], links: [], commentInputs: null },
       keys: [],
       terms: { hashes: [], weights: [] },
     };
   }
-  const keys = [
-    ...matchingKeys(summary, evidence),
-    ...upkeepKeys(summary, record),
-    ...gapKeys(summary, record, evidence),
-  ];
+  const keys = [...matchingKeys(summary), ...upkeepKeys(summary, record), ...gapKeys(summary, record, evidence)];
   return { summary, keys: [...new Set(keys)], terms: record.terms };
 }
 
@@ -129,12 +150,9 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
     state: issue.state === "open" && issue.stateReason === "reopened" ? "reopened" : issue.state,
     closedAt: issue.closedAt,
     ignored: isIgnored(record),
-    crashes: evidence.crashes.flatMap((found) => {
-      const { crash, fingerprint, isSubject: subject, source } = found;
-      const product = projects.crashProduct(crash, toolThatRan(found)?.name ?? null);
-      const postedAt = subject ? null : source.post.createdAt;
-      return fingerprint ? { fingerprint, subject, postedAt, version: crash.version, product } : [];
-    }),
+    notPlanned: issue.state === "closed" && issue.stateReason === "not_planned",
+    crashes: evidence.crashes.flatMap((found) => toFailure(found) ?? []),
+    errors: evidence.errors.flatMap((found) => toFailure(found) ?? []),
     links: maintainerLinks(record),
     fix: record.fix,
     fixChecked: record.fixChecked,
@@ -145,7 +163,7 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
               version: verdict.version,
               released: verdict.released,
               at: verdictSortKey(verdict),
-              own: fingerprintJudged(verdict.own),
+              own: fingerprintJudged(verdict.own, verdict.ownError, record),
             },
           ]
         : [],
@@ -164,8 +182,8 @@ function maintainerLinks(record: IssueRecord): SummaryLink[] {
         kind,
         issue,
         at: verdictSortKey(verdict),
-        own: fingerprintJudged(verdict.own),
-        theirs: fingerprintJudged(verdict.theirs),
+        own: fingerprintJudged(verdict.own, verdict.ownError, record),
+        theirs: fingerprintJudged(verdict.theirs, verdict.theirError, record),
       },
     ];
   });
@@ -178,27 +196,32 @@ function verdictSortKey({ at, comment }: Verdict): string {
   return `${at} ${String(comment).padStart(16, "0")}`;
 }
 
-function fingerprintJudged(judged: Judged): Fingerprint | null {
-  return judged && fingerprintCrash(judged.crash, judged.tool);
+function fingerprintJudged(
+  judged: Judged,
+  error: LoggedError | undefined,
+  { codebase }: IssueRecord,
+): Fingerprint | null {
+  if (!judged) return error ? fingerprintError(error) : null;
+  return fingerprintCrash(judged.crash, { tool: judged.tool, codebase, isVersionTyped: true });
 }
 
-/** Every crash that the issue shows, or that a verdict on it was about. */
+/** Every failure that the issue shows, or that a verdict on it was about. */
 function allFingerprints(summary: Summary): Fingerprint[] {
   return [
-    ...summary.crashes.map(({ fingerprint }) => fingerprint),
+    ...failuresIn(summary).map(({ fingerprint }) => fingerprint),
     ...summary.links.flatMap(({ kind, own, theirs }) => (kind === "same-as" ? [own, theirs] : [])),
     ...summary.fixVerdicts.map(({ own }) => own),
   ].filter((fingerprint) => fingerprint !== null);
 }
 
-function matchingKeys(summary: Summary, evidence: Evidence): string[] {
+function matchingKeys(summary: Summary): string[] {
   return [
     ...allFingerprints(summary).flatMap((fingerprint) => fingerprint.keys.map(KEYS.signature)),
     ...summary.crashes.flatMap(({ fingerprint }) => [
       KEYS.crash,
       ...fingerprint.stack.slice(0, INDEXED_FRAMES).map(KEYS.frame),
     ]),
-    ...evidence.facts.errors.flatMap((error) => projects.errorKey(error)?.keys ?? []).map(KEYS.error),
+    ...summary.errors.map(() => KEYS.error),
     ...summary.links.map((link) => KEYS.linksTo(link.issue)),
   ];
 }
@@ -218,7 +241,7 @@ function upkeepKeys(summary: Summary, record: IssueRecord): string[] {
   const awaitsVerdict = summary.fixVerdicts.some(({ released }) => !released);
   if (awaitsVerdict || (record.fix && awaitsRelease(record.fix))) keys.push(KEYS.awaitsRelease);
   const wasCompleted = summary.state === "closed" && (record.issue?.stateReason ?? "completed") === "completed";
-  if (wasCompleted && !record.fix && summary.crashes.length > 0 && !standingDuplicateMark(record))
+  if (wasCompleted && !record.fix && failuresIn(summary).length > 0 && !standingDuplicateMark(record))
     keys.push(KEYS.unfixed);
   return keys;
 }

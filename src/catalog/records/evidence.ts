@@ -1,146 +1,89 @@
 import { group } from "d3-array";
-import { mergeFacts, withContext } from "../../analysis/merge.ts";
-import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
-import type { Crash, Facts } from "../../model/facts.ts";
-import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
-import type { IssueRecord, LinkedLog, Post } from "./record.ts";
+import { mergeFacts } from "../../analysis/merge.ts";
+import type { Codebase } from "../../model/codebase.ts";
+import type { Crash, Facts, LoggedError } from "../../model/facts.ts";
+import { digest } from "../../text/digest.ts";
+import { distinctFound, type FoundCrash, findCrashes } from "./found-crashes.ts";
+import { type FoundError, findErrors } from "./found-errors.ts";
+import { collectSources, type EvidenceInput, personKey, type Source, withProjectVersion } from "./sources.ts";
 
-/** One text that was read: what a post pastes, or one file behind one of its links. */
-export interface Source {
-  post: Post;
-  /** Null for pasted text. */
-  file: { name: string; log: LinkedLog } | null;
-  facts: Facts;
-  /** Whether it comes from the issue's author. */
-  own: boolean;
-}
-
-export interface FoundCrash {
-  crash: Crash;
-  /** Null when the crash has no stack. */
-  fingerprint: Fingerprint | null;
-  source: Source;
-  /** All that the same person's texts show. */
-  personFacts: Facts;
-  /** Whether the issue is about this crash. One that came up later in the thread may be another bug. */
-  isSubject: boolean;
-}
+export { toolThatRan } from "./found-crashes.ts";
+export type { FoundCrash, FoundError, Source };
 
 /** A record's evidence, with each person's kept apart. */
 export interface Evidence {
+  codebase: Codebase | null;
   sources: Source[];
   /** All that the issue's author showed. */
   facts: Facts;
   /** Distinct crashes: the author's first, and those with a stack before those without. */
   crashes: FoundCrash[];
+  /** How many more there are, past the caps. */
+  moreCrashes: number;
   /** The author's crash, which the headline, the labels and maintainers' verdicts are about. */
   main: FoundCrash | null;
-  /** For each of those crashes that somebody else saw in a newer version, the newest sighting. */
+  /** For each of those crashes that somebody else saw in a newer version, the newest such report. */
   newerRepeats: FoundCrash[];
+  /** The author's errors that can name a bug. None beside a crash of theirs, which says more and may be their cause. */
+  errors: FoundError[];
 }
 
-/** GitHub's name for every deleted account, so two posts by it need not be by one person. */
-const GHOST = "ghost";
-const MOST_CRASHES = 12;
-
-export function collectEvidence(record: Pick<IssueRecord, "issue" | "posts" | "logs">): Evidence {
-  const sources = withoutQuotes(sourcesOf(record));
+export function collectEvidence(record: EvidenceInput): Evidence {
+  const { codebase } = record;
+  const merge = (theirs: Source[]): Facts => withProjectVersion(mergeFacts(theirs.map(({ facts }) => facts)), codebase);
+  const sources = collectSources(record);
   const own = sources.filter((source) => source.own);
+  const facts = merge(own);
   const byPerson = group(
     sources.filter((source) => !source.own),
-    ({ post }) => (post.author === GHOST ? `${post.comment}` : `@${post.author}`),
+    personKey,
   );
-  const facts = factsOf(own);
-  const others = [...byPerson.values()].flatMap((theirs) => crashesOf(theirs, factsOf(theirs)));
-  const all = [...crashesOf(own, facts), ...others];
-  const { crashes, newerRepeats } = distinct(withSubjects(all, facts));
-  return { sources, facts, crashes, newerRepeats, main: crashes.find((found) => found.source.own) ?? null };
-}
-
-function sourcesOf({ issue, posts, logs }: Pick<IssueRecord, "issue" | "posts" | "logs">): Source[] {
-  // A link belongs to the first post that has it: later ones quote it.
-  const unclaimed = new Map(logs.map((log) => [log.key, log]));
-  return posts.flatMap((post) => {
-    const own = post.comment === null || (post.author === issue?.author && post.author !== GHOST);
-    const sources: Source[] = [{ post, file: null, facts: post.facts, own }];
-    for (const key of post.links) {
-      const log = unclaimed.get(key);
-      unclaimed.delete(key);
-      if (log) sources.push(...log.files.map(({ name, facts }) => ({ post, file: { name, log }, facts, own })));
-    }
-    return sources;
-  });
-}
-
-/** A quoted crash that an earlier post shows is that post's. Any other came by mail, and is the sender's own. */
-function withoutQuotes(sources: Source[]): Source[] {
-  const shown = new Set<string>();
-  const nameOf = ({ message, site }: Crash): string => `${message}\n${site?.function}:${site?.line}`;
-  return sources.filter(({ post, file, facts }) => {
-    const isQuote = !file && post.isQuoting && facts.crashes.every((crash) => shown.has(nameOf(crash)));
-    for (const crash of facts.crashes) shown.add(nameOf(crash)).add(nameOf({ ...crash, site: null }));
-    return !isQuote;
-  });
-}
-
-function factsOf(sources: Source[]): Facts {
-  return mergeFacts(sources.map((source) => source.facts));
-}
-
-function crashesOf(sources: Source[], personFacts: Facts): FoundCrash[] {
-  const found = sources.flatMap((source) =>
-    source.facts.crashes.map((bare) => {
-      // A file's own account of the run outranks what the same person's other files say.
-      const crash = withContext(withContext(bare, source.facts), personFacts);
-      const tool = source.facts.tool?.name ?? personFacts.tool?.name ?? null;
-      return { crash, fingerprint: fingerprintCrash(crash, tool), source, personFacts, isSubject: false };
-    }),
+  const all = [
+    ...findCrashes(own, facts, codebase),
+    ...[...byPerson.values()].flatMap((theirs) =>
+      theirs.some(hasCrash) ? findCrashes(theirs, merge(theirs), codebase) : [],
+    ),
+  ];
+  const inTime = all.filter(({ crash, source }) => !isAfterClosing(record, source, crash));
+  const subjects = subjectCrashes(inTime, facts);
+  const { crashes, newerRepeats, dropped } = distinctFound(
+    all.map((found) => ({ ...found, isSubject: subjects.includes(found) })),
   );
-  return [...found.filter(({ fingerprint }) => fingerprint), ...found.filter(({ fingerprint }) => !fingerprint)];
-}
 
-/** The subjects are the crashes of the author's first post with a stack, or if theirs lacks one, the first that has. */
-function withSubjects(crashes: FoundCrash[], { signs }: Facts): FoundCrash[] {
-  const first = crashes.find(({ fingerprint }) => fingerprint);
-  const standsIn = signs.length > 0 || crashes.some(({ source }) => source.own);
-  const isSubject = (found: FoundCrash): boolean =>
-    first?.source.own ? found.source.post === first.source.post : standsIn && found === first;
-  return crashes.map((found) => ({ ...found, isSubject: isSubject(found) }));
-}
-
-/** Of one person's repeats of a crash, the one from the newest version stands: that is what they now run. */
-function distinct(all: FoundCrash[]): Pick<Evidence, "crashes" | "newerRepeats"> {
-  const kept: { found: FoundCrash; newerRepeat?: FoundCrash }[] = [];
-  for (const found of all) {
-    const entry = kept.find((earlier) => repeats(found, earlier.found));
-    if (!entry) {
-      if (kept.length < MOST_CRASHES) kept.push({ found });
-    } else if (found.personFacts === entry.found.personFacts) {
-      if (isNewer(found, entry.found)) entry.found = { ...found, isSubject: entry.found.isSubject };
-    } else if (isNewer(found, entry.newerRepeat ?? entry.found)) {
-      entry.newerRepeat = found;
-    }
-  }
+  const errors = inTime.some(({ source }) => source.own) ? [] : findErrors(own, facts, codebase);
+  const timelyErrors = errors.filter(({ error, source }) => !isAfterClosing(record, source, error));
+  for (const found of timelyErrors) found.isSubject = found.source.post === timelyErrors[0]?.source.post;
   return {
-    crashes: kept.map(({ found }) => found),
-    newerRepeats: kept.flatMap(({ newerRepeat }) => newerRepeat ?? []),
+    ...{ codebase, sources, facts, crashes, newerRepeats, errors },
+    moreCrashes: dropped + Math.max(0, ...sources.map((source) => source.facts.moreCrashes ?? 0)),
+    main: crashes.find((found) => found.source.own) ?? null,
   };
 }
 
-function repeats(found: FoundCrash, earlier: FoundCrash): boolean {
-  if (!found.fingerprint) return found.crash.message === earlier.crash.message;
+/** Names a crash or an error within one issue, to tell later whether it is new there, or has been taken away. */
+export function failureDigest(failure: Crash | LoggedError): string {
+  return digest("frames" in failure ? `${failure.message}\n${failure.frames[0]?.function}` : failure.summary);
+}
+
+function hasCrash({ facts }: Source): boolean {
+  return facts.crashes.length > 0;
+}
+
+/** What is added to a closed issue is not what the issue was closed for. */
+function isAfterClosing(
+  { issue, addedAfterClosing }: EvidenceInput,
+  { post }: Source,
+  failure: Crash | LoggedError,
+): boolean {
+  if (issue?.state !== "closed" || !issue.closedAt) return false;
   return (
-    found.fingerprint.signature === earlier.fingerprint?.signature || shareKey(found.fingerprint, earlier.fingerprint)
+    (post.comment !== null && post.createdAt > issue.closedAt) || addedAfterClosing.includes(failureDigest(failure))
   );
 }
 
-function isNewer(found: FoundCrash, earlier: FoundCrash): boolean {
-  const [version, before] = [found, earlier].map(({ crash }) => normalizeVersion(crash.version ?? ""));
-  const isComparable = found.crash.component === "provider" || toolThatRan(found)?.name === toolThatRan(earlier)?.name;
-  return Boolean(found.fingerprint && version && isComparable && (!before || compareVersions(version, before) > 0));
-}
-
-/** The tool that ran when this crash happened. */
-export function toolThatRan({ source, personFacts }: FoundCrash): Facts["tool"] {
-  return source.facts.tool?.name && source.facts.tool.version ? source.facts.tool : personFacts.tool;
+/** The crashes of the author's first post with a stack. If the author shows a crash with none, the first stack stands in. */
+function subjectCrashes(crashes: FoundCrash[], { signs }: Facts): FoundCrash[] {
+  const first = crashes.find(({ fingerprint }) => fingerprint);
+  if (first?.source.own) return crashes.filter(({ source }) => source.post === first.source.post);
+  return first && (signs.length > 0 || crashes.some(({ source }) => source.own)) ? [first] : [];
 }

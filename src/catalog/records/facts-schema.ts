@@ -30,7 +30,7 @@ export const crashSchema = storedObject({
   line: z.number(),
 }) satisfies z.ZodType<Crash>;
 
-const errorSchema = storedObject({
+export const errorSchema = storedObject({
   summary: z.string(),
   detail: text,
   resource: text,
@@ -45,6 +45,7 @@ const errorSchema = storedObject({
 export const factsSchema = storedObject({
   tool: storedObject({ name: anyName<ToolName>().nullable(), version: text }).nullable(),
   providers: z.array(storedObject({ name: z.string(), version: text })),
+  versionMentions: z.array(storedObject({ name: text, version: z.string(), trust: z.number() })).optional(),
   goVersion: text,
   platform: text,
   command: text,

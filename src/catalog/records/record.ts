@@ -3,7 +3,7 @@ import { fixSchema } from "../../fixes/fix.ts";
 import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { ToolName } from "../../model/facts.ts";
 import { termsSchema } from "../search/terms.ts";
-import { anyName, crashSchema, factsSchema } from "./facts-schema.ts";
+import { anyName, crashSchema, errorSchema, factsSchema } from "./facts-schema.ts";
 import { storedObject } from "./stored-object.ts";
 
 /** Raise this, and migrate in `stored-json.ts`, whenever what an earlier release wrote would no longer parse. */
@@ -83,7 +83,7 @@ const markSchema = storedObject({
   byMaintainer: z.boolean(),
 });
 
-/** The crash as it was when a maintainer judged it, so that the verdict outlives an edit. */
+/** The crash as it was when a maintainer judged it, so that the verdict outlives an edit. An issue with no stack has its error there instead. */
 const judgedSchema = storedObject({ crash: crashSchema, tool: anyName<ToolName>().nullable() }).nullable();
 const given = { comment: commentId, by: z.string(), at: time };
 
@@ -94,6 +94,8 @@ const verdictSchema = z.discriminatedUnion("kind", [
     issue: issueNumber,
     own: judgedSchema,
     theirs: judgedSchema,
+    ownError: errorSchema.optional(),
+    theirError: errorSchema.optional(),
   }),
   storedObject({
     ...given,
@@ -101,6 +103,7 @@ const verdictSchema = z.discriminatedUnion("kind", [
     version: z.string(),
     released: z.boolean(),
     own: judgedSchema,
+    ownError: errorSchema.optional(),
   }),
   storedObject({ ...given, kind: z.literal("ignore") }),
 ]);
@@ -128,6 +131,7 @@ const botSchema = storedObject({
   handled: z.array(commentId),
   spent: z.array(time),
   quietSince: time.nullable().default(null),
+  commentDigests: z.array(z.string()).default([]),
 }).transform(
   ({ invited, owesFetch, owesAnswer, basis, spent, ...rest }): BotState => ({
     ...rest,
@@ -150,6 +154,8 @@ export interface BotState {
   replyPending: boolean;
   /** The id of the bot's comment. It stays when a person deletes the comment, so that none is posted again. */
   comment: number | null;
+  /** Of the texts that the bot last wrote, or was about to write. A comment with any other text was edited by a person. */
+  commentDigests: string[];
   /** The labels that the bot added. */
   labels: string[];
   commentInputs: z.infer<typeof commentInputsSchema> | null;
@@ -173,6 +179,12 @@ export const recordSchema = storedObject({
   issue: headerSchema.nullable(),
   /** When the whole thread was last read to any effect. */
   readAt: time.nullable(),
+  /** Which code was the repository's own when the issue was last read. */
+  codebase: storedObject({ owner: z.string(), name: z.string(), packages: z.array(z.string()) })
+    .nullable()
+    .default(null),
+  /** Names the crashes and errors that were edited in after the issue was closed. They do not share its fix. */
+  addedAfterClosing: z.array(z.string()).default([]),
   terms: termsSchema,
   posts: z.array(postSchema),
   logs: z.array(logSchema),
@@ -212,6 +224,8 @@ export function blankRecord(number: number): IssueRecord {
     revision: 0,
     issue: null,
     readAt: null,
+    codebase: null,
+    addedAfterClosing: [],
     terms: { hashes: [], weights: [] },
     posts: [],
     logs: [],
@@ -230,6 +244,7 @@ export function blankRecord(number: number): IssueRecord {
       handled: [],
       downloadTimes: [],
       quietSince: null,
+      commentDigests: [],
     },
   };
 }

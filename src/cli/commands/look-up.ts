@@ -1,5 +1,6 @@
 import { type MatchFields, matchFields } from "../../contract/match-fields.ts";
 import type { Facts } from "../../model/facts.ts";
+import { toTime } from "../../tracker/time.ts";
 import { match } from "../../triage/match/match.ts";
 import { unrecordedSubject } from "../../triage/match/subject.ts";
 import { findRepository, openDatabase, type StoreOption } from "../context.ts";
@@ -11,6 +12,7 @@ export async function openLookUp(
 ): Promise<(facts: Facts, text: string) => Promise<MatchFields>> {
   const { entry: repository, catalog } = await findRepository(await openDatabase(options, "read"), name);
   const bugs = await catalog.bugs();
+  const setting = { codebase: { ...repository, packages: [] }, reportedAt: toTime(Date.now()) };
   return async (facts, text) =>
-    matchFields(match({ subject: unrecordedSubject(facts, text), bugs, rules: [], repository }));
+    matchFields(match({ subject: unrecordedSubject(facts, text, setting), bugs, rules: [], repository }));
 }

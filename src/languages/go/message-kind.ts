@@ -38,5 +38,13 @@ export function messageKind(message: string): MessageKind {
   const clauses = withoutData(message.replace("runtime error: ", "")).split(": ");
   const words: string[] = [];
   for (const clause of clauses) if (words.length < 2) words.push(...plainWords(clause));
-  return { kind: words.slice(0, MOST_WORDS).join(" "), fault: NIL_POINTER.test(message) ? "caller" : undefined };
+  const kind = words.slice(0, MOST_WORDS).join(" ");
+  // A later clause of one word is data, such as a name. A longer one is the cause, such as "no such file".
+  const later = clauses.map(plainWords).flatMap((each, index) => (index === 0 || each.length > 1 ? each : []));
+  return {
+    kind,
+    fullKind: [...new Set([...words, ...later])].join(" "),
+    isDeliberate: !message.startsWith("runtime error: "),
+    fault: NIL_POINTER.test(message) ? "caller" : undefined,
+  };
 }

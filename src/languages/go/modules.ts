@@ -16,6 +16,10 @@ export function moduleOfFile(file: string | null): { module: string; version: st
   return module && version && path ? { module, version, path } : null;
 }
 
+export function pseudoVersionCommit(version: string): string | null {
+  return PSEUDO_VERSION.exec(version)?.groups?.commit ?? null;
+}
+
 export function packageVersion({ file }: Frame): string | null {
   const found = moduleOfFile(file);
   return found && `${found.module}@${found.version}`;
@@ -36,6 +40,6 @@ export function moduleLocation(frame: Frame): SourceLocation | null {
   // A module below a repository's root has tags of its own, and a `replace` can swap in a fork.
   const isAsImported =
     module.path === imported.path && file.replaceAll("!", "").toLowerCase().includes(repository.toLowerCase());
-  const ref = PSEUDO_VERSION.exec(module.version)?.groups?.commit ?? module.version.replace("+incompatible", "");
+  const ref = pseudoVersionCommit(module.version) ?? module.version.replace("+incompatible", "");
   return isAsImported ? { repository, ref, path: module.path, line } : null;
 }

@@ -1,16 +1,32 @@
 import { languageOf } from "../../languages/index.ts";
-import { code } from "../../text/markdown.ts";
+import type { Codebase } from "../../model/codebase.ts";
+import type { Crash } from "../../model/facts.ts";
+import { OWN_PROJECT, type SourceLocation } from "../../model/product.ts";
 import type { Project } from "../project.ts";
+import { mergeMentions, projectVersion } from "./own-version.ts";
+import { TRIGGERS, VersionReader } from "./version-reader.ts";
 
 /** What holds for any repository. */
 export const generic: Project = {
   name: "generic",
-  // The space stands where a plugin has its name. Keys are hashed from this text, so it must not change.
-  culpritNames: (_crash, _culprit, { stableName }) => [` ${stableName}`],
-  sourceLocation: (crash) => crash.culprit && languageOf(crash).sourceLocation(crash.culprit),
+  triggers: TRIGGERS,
+  createReader: () => new VersionReader(),
+  mergeVersions: mergeMentions,
+  projectVersion,
+  crashProduct: (crash) => (crash.component === null ? OWN_PROJECT : null),
+  sourceLocation: (crash, _tool, codebase) => sourceLocation(crash, codebase ?? null),
   versionTemplate: () => "v{major}.{minor}",
-  productName: (product) => code(product, 60),
   upgradeAdvice: (_product, target) => `Upgrade to ${target}.`,
   describeSign: () => ({ clause: "A crash was reported" }),
   stackRequest: ({ crash }) => crash && `Please ${languageOf(crash).stackRequest}.`,
 };
+
+function sourceLocation(crash: Crash, codebase: Codebase | null): SourceLocation | null {
+  const { culprit, version, component } = crash;
+  const language = languageOf(crash);
+  if (!culprit?.line) return null;
+  const own = codebase && version && component === null && language.ownSource(culprit, codebase, version);
+  return own
+    ? { repository: `${codebase.owner}/${codebase.name}`, ...own, line: culprit.line }
+    : language.sourceLocation(culprit);
+}

@@ -40,7 +40,10 @@ export function setup(facts: Pick<Facts, "tool" | "providers">, foremost: string
 /** `init -upgrade` is only for a provider with releases of its own. */
 export function upgradeAdvice(product: Product, target: string, tool: ToolName | null): string | null {
   if (isTool(product)) return `Upgrade to ${toolName(product)} ${target}.`;
-  return providerOfProduct(product) && `Allow ${target} and run \`${toolCommand(tool)} init -upgrade\`.`;
+  return (
+    providerOfProduct(product) &&
+    `Allow ${target} in \`required_providers\`, and run \`${toolCommand(tool)} init -upgrade\`.`
+  );
 }
 
 export function describeSign({ kind, provider }: Sign, { tool }: Facts): { clause: string; hint?: string } | null {

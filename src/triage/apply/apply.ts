@@ -8,6 +8,7 @@ import type { RepositoryContext } from "../context.ts";
 import { findOwnComments, TRIAGE_MARKER } from "../own-comments.ts";
 import type { Plan } from "../plan/plan.ts";
 import { commentChange, labelChanges } from "./changes.ts";
+import { commentDigest, expectText, wasEditedByPerson } from "./edited-comment.ts";
 import { evidenceDigests, findSkipReason, type SkipReason } from "./skip-reason.ts";
 import { type Changes, changesAnything, writeUnlessRefused } from "./write.ts";
 
@@ -52,9 +53,13 @@ export async function apply(
   const skipReason = findSkipReason({ issue, record, settings, hasComment: own.length > 0, requested });
   const changes = skipReason ? null : await findChanges(tracker, input, own, options);
   const writer = settings?.dryRun ? null : options.writer;
+  // The new text is noted first. Otherwise a worker that died after writing it would take it for a person's edit.
+  const body = writer && changes?.comment.action === "update" ? changes.comment.body : null;
+  const announced =
+    body === null ? loaded : await catalog.records.update(loaded, (current) => expectText(current, own[0], body));
   const written = changes && writer && (await writeUnlessRefused(writer, issue.number, changes));
 
-  const noted = await catalog.records.update(loaded, (current) => {
+  const noted = await catalog.records.update(announced, (current) => {
     const bot = { ...current.bot, comment: own[0]?.id ?? current.bot.comment };
     const next =
       changes && written
@@ -79,7 +84,8 @@ async function findChanges(
 ): Promise<Changes> {
   const { bot } = loaded.record;
   // Turning comments off leaves those that are there, and a closed issue keeps its labels.
-  const leavesComment = settings?.comment === "never" && !bot.asked && !bot.replyPending;
+  const isOff = settings?.comment === "never" && !bot.asked;
+  const leavesComment = !bot.replyPending && (isOff || (existing !== undefined && wasEditedByPerson(existing, bot)));
   const leavesLabels = issue.state === "closed" && !bot.replyPending && !requested;
   return {
     comment: leavesComment ? { action: "none" } : commentChange(planned.comment, existing, bot),
@@ -105,6 +111,7 @@ function afterWriting(
     ...bot,
     replyPending: false,
     comment: changes.comment.action === "delete" ? null : (created ?? bot.comment),
+    commentDigests: "body" in changes.comment ? [commentDigest(changes.comment.body)] : bot.commentDigests,
     labels: changes.labels.owned,
     commentInputs: planned.comment !== null || planned.labels.length > 0 ? commentInputs : null,
   };

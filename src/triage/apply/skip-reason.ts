@@ -43,6 +43,7 @@ export function evidenceDigests({ posts, logs }: IssueRecord): string[] {
   const pasted = posts.flatMap(({ comment, facts }) =>
     [
       ...facts.crashes.map(({ message }) => message),
+      ...facts.crashes.flatMap(({ message, frames }) => (frames.length > 0 ? `stack of ${message}` : [])),
       ...facts.errors.map(({ summary }) => summary),
       ...facts.signs.map(({ kind }) => kind),
       ...facts.secrets.map(({ kind }) => kind),

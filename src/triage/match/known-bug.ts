@@ -2,12 +2,13 @@ import type { Bug } from "../../catalog/bugs/bugs.ts";
 import type { BugStatus, Fix } from "../../fixes/fix.ts";
 import { fixStatus } from "../../fixes/status.ts";
 import { compareVersions, normalizeVersion, parseVersion } from "../../fixes/versions.ts";
-import type { Product } from "../../model/product.ts";
+import { OWN_PROJECT, type Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
-/** Why two reports are one bug. Nothing else is proof. */
-export type Proof = { kind: "signature"; sameKeyIssue: number } | { kind: "maintainer" } | { kind: "rule" };
+/** Why two reports are one bug. With "refusal", equal errors may be each reporter's own doing, so it is only probable. */
+export type Proof =
+  { kind: "signature" | "error" | "refusal"; sameKeyIssue: number } | { kind: "maintainer" } | { kind: "rule" };
 
 /** What the database or a rule says of a reporter's bug, measured against the version that they run. */
 export interface Known {
@@ -15,6 +16,7 @@ export interface Known {
   issue: number | null;
   proof: Proof;
   isAside: boolean;
+  isNotPlanned: boolean;
   /** Null when a rule names an issue that is not on record. */
   status: BugStatus | null;
   fixedIn: string | null;
@@ -31,9 +33,9 @@ export interface Known {
 export interface BugMatch {
   issue: number | null;
   proof: Proof;
-  bug: Pick<Bug, "isOpen" | "isAside" | "fix" | "fixedProduct" | "crashedVersion"> | null;
+  bug: Pick<Bug, "isOpen" | "isAside" | "isNotPlanned" | "fix" | "fixedProduct" | "crashedVersion"> | null;
   /** What failed for the reporter, and at which version. */
-  failed: { product: Product | null; version: string | null };
+  failed: { product: Product | null; version: string | null; isError?: boolean };
 }
 
 /** `versionsOf` says whose the fix's versions are, where that is not what the repository releases. */
@@ -43,10 +45,9 @@ export function compareWithFix(
   versionsOf: Product | null = null,
 ): Known {
   const fixed = bug?.fixedProduct ?? null;
+  const isReleasedHere = fixed === OWN_PROJECT || (bug !== null && seemsToRelease(repository, bug));
   const released =
-    versionsOf ??
-    projects.repositoryProduct(repository.name) ??
-    (bug && seemsToRelease(repository, bug) ? fixed : null);
+    versionsOf ?? projects.repositoryProduct(repository.name) ?? (isReleasedHere ? (fixed ?? OWN_PROJECT) : null);
   // Where the crash is not in what this repository releases, a version named here could be either's.
   const product = fixed === null || fixed === released ? released : null;
   const running = product !== null && product === failed.product ? failed.version : null;
@@ -60,7 +61,10 @@ export function compareWithFix(
     isGuess: source === "date" || source === "promise",
     proof,
     isAside: bug?.isAside ?? false,
+    isNotPlanned: bug?.isNotPlanned ?? false,
     ...status,
+    // The same words come back years later from another cause, so an error never shows a regression.
+    ...(failed.isError && status.status === "regression" && { status: "closed" }),
     pullRequests: fix?.pullRequests ?? [],
     product,
     running,
@@ -77,4 +81,9 @@ function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNu
   if (!crashed) return true;
   const isNext = (version: string): boolean => parseVersion(version).major <= parseVersion(crashed).major + 1;
   return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
+}
+
+/** False for a match that is only probable. */
+export function isProven({ proof }: Known): boolean {
+  return proof.kind !== "refusal";
 }

@@ -1,14 +1,14 @@
 import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
-import { type Evidence, type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
+import { type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Rule } from "../../config/settings.ts";
-import { type Product, productVersion, providerProduct } from "../../model/product.ts";
+import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import { type BugMatch, compareWithFix, type Known, type Proof } from "./known-bug.ts";
-import { matchingRules } from "./rules.ts";
+import { knownByRule, matchingRules } from "./rules.ts";
 import type { Subject } from "./subject.ts";
 
 export interface MatchedCrash extends FoundCrash {
@@ -18,15 +18,21 @@ export interface MatchedCrash extends FoundCrash {
   upstream: string | null;
 }
 
+export interface MatchedError extends FoundError {
+  known: Known | null;
+}
+
 /** An issue's evidence, set against the database. */
 export interface Matches {
   evidence: Evidence;
   main: MatchedCrash | null;
   others: MatchedCrash[];
-  /** The author's bug, by its crash, by a maintainer's word or by a rule. */
+  /** Of the author's errors that can name a bug, the best match, else the first. */
+  error: MatchedError | null;
+  /** The author's bug, by its crash or error, by a maintainer's word or by a rule. */
   known: Known | null;
-  /** Whether a command has made an issue with no stack a report of a crash. */
-  isTiedToCrash: boolean;
+  /** Whether a maintainer has used a command to say which bug the issue is, or where it was fixed. */
+  hasVerdict: boolean;
   rules: Rule[];
   related: Related[];
   /** Earlier reports of the author's bug, other than the canonical one. */
@@ -45,45 +51,42 @@ export function match(input: MatchInput): Matches {
   const { subject, bugs } = input;
   const { number, evidence } = subject;
   const summary = number === null ? null : bugs.view.summary(number);
-  const verdicts = summary?.links.filter(({ kind }) => kind !== "duplicate") ?? [];
-  const hasVerdict = verdicts.length > 0 || Boolean(summary?.fixVerdicts.length);
-  const crashes = evidence.crashes.map((found) => matchCrash(found, input));
-  const main = crashes.find(({ source }) => source.own) ?? null;
   const separated = number === null ? [] : separatedFrom(bugs.view, number);
   const rules = matchingRules(input.rules, evidence).filter(({ issue }) => !issue || !separated.includes(issue));
+  const crashes = evidence.crashes.map((found) => matchCrash(found, input));
+  const main = crashes.find(({ source }) => source.own) ?? null;
+  const error = bestError(evidence.errors.map((found) => matchError(found, input)));
 
-  // The crash that a maintainer judged stands in for one that has since been edited away.
-  const judged = verdicts.findLast(({ kind }) => kind === "same-as")?.own ?? null;
-  const bug = findBug(main?.fingerprint ?? judged, input);
-  const byRecord = main?.fingerprint ? main.known : knownWithoutStack(bug, evidence, input);
-  const known = byRecord?.issue ? byRecord : (knownByRule(rules, evidence, input) ?? byRecord);
+  const failure = main?.fingerprint ? main : error;
+  // The failure that a maintainer judged stands in for one that has since been edited away.
+  const sameAs = summary?.links.findLast(({ kind }) => kind === "same-as");
+  const version = main?.crash.version ?? error?.version ?? null;
+  const bug = findBug(failure?.fingerprint ?? sameAs?.own ?? null, version, input);
+  const byRecord = failure ? failure.known : knownWithoutFailure(bug, input);
+  const isSure = byRecord?.issue && byRecord.proof.kind !== "refusal";
+  const known = isSure ? byRecord : (knownByRule(rules, input) ?? byRecord);
+
   const members = issuesInBug(bug);
   const named = [known, ...crashes.map((crash) => crash.known)].flatMap((each) => each?.issue ?? []);
   const siblings = members.filter((issue) => (number === null || issue < number) && issue !== known?.issue);
   const query = {
     before: number ?? Number.POSITIVE_INFINITY,
-    fingerprint: main?.fingerprint ?? null,
-    errors: evidence.facts.errors,
+    fingerprint: failure?.fingerprint ?? null,
     terms: subject.terms,
     exclude: new Set([...members, ...named, ...separated.flatMap((issue) => issuesInBug(bugs.ofIssue(issue)))]),
   };
   return {
-    evidence,
-    main,
+    ...{ evidence, main, error, known, rules, siblings },
     others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
-    known,
-    isTiedToCrash: Boolean(byRecord && hasVerdict && bug?.reports.some(({ fingerprint }) => fingerprint)),
-    rules,
+    hasVerdict: sameAs !== undefined || Boolean(summary?.fixVerdicts.length),
     // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.
     related: known?.issue && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
-    siblings,
   };
 }
 
-function findBug(fingerprint: Fingerprint | null, { subject, bugs }: MatchInput): Bug | null {
-  return subject.number === null
-    ? fingerprint && bugs.ofNewCrash(fingerprint)
-    : bugs.ofCrash(subject.number, fingerprint);
+function findBug(fingerprint: Fingerprint | null, version: string | null, { subject, bugs }: MatchInput): Bug | null {
+  if (subject.number !== null) return bugs.ofCrash(subject.number, fingerprint);
+  return bugs.ofNewFailure({ fingerprint, version, reportedAt: subject.reportedAt });
 }
 
 function issuesInBug(bug: Bug | null): number[] {
@@ -92,74 +95,69 @@ function issuesInBug(bug: Bug | null): number[] {
 
 /** Somebody else's repeat of a crash is news only if their version should have had the fix. */
 function regressionsAmong(newerRepeats: FoundCrash[], crashes: MatchedCrash[], input: MatchInput): MatchedCrash[] {
-  return newerRepeats.flatMap((newerRepeat) => {
-    const original = crashes.find(({ fingerprint }) => shareKey(fingerprint, newerRepeat.fingerprint));
-    const matched = original && matchCrash({ ...newerRepeat, fingerprint: original.fingerprint }, input);
+  return newerRepeats.flatMap((repeat) => {
+    const original = crashes.find(({ fingerprint }) => shareKey(fingerprint, repeat.fingerprint));
+    const matched = original && matchCrash({ ...repeat, fingerprint: original.fingerprint }, input);
     return matched?.known?.status === "regression" && original?.known?.status !== "regression" ? matched : [];
   });
 }
 
 function matchCrash(found: FoundCrash, input: MatchInput): MatchedCrash {
-  const { subject, repository } = input;
+  const { crash, fingerprint } = found;
   const tool = toolThatRan(found)?.name ?? null;
-  const product = projects.crashProduct(found.crash, tool);
-  const bug = found.fingerprint && findBug(found.fingerprint, input);
-  const bugMatch = bug && toBugMatch(bug, subject.number, found.fingerprint, { product, version: found.crash.version });
+  const product = projects.crashProduct(crash, tool);
+  const bug = fingerprint && findBug(fingerprint, crash.version, input);
   return {
     ...found,
     product,
-    known: bugMatch && compareWithFix(bugMatch, repository),
-    upstream: projects.upstreamRepository(found.crash, tool, repository.name),
+    known: knownIn(bug, fingerprint, { product, version: crash.version }, input),
+    upstream: projects.upstreamRepository(crash, tool, input.repository.name),
   };
 }
 
-function toBugMatch(
-  bug: Bug,
-  issue: number | null,
+function matchError(found: FoundError, input: MatchInput): MatchedError {
+  const { fingerprint, product, version } = found;
+  return {
+    ...found,
+    known: knownIn(findBug(fingerprint, version, input), fingerprint, { product, version, isError: true }, input),
+  };
+}
+
+function bestError(errors: MatchedError[]): MatchedError | null {
+  const matched = errors.filter(({ known }) => known);
+  return matched.find(({ known }) => known?.proof.kind !== "refusal") ?? matched[0] ?? errors[0] ?? null;
+}
+
+/** For an issue with neither a stack nor an error, which only a maintainer's word can put in a bug. */
+function knownWithoutFailure(bug: Bug | null, input: MatchInput): Known | null {
+  const { facts } = input.subject.evidence;
+  const product = bug?.fixedProduct ?? projects.repositoryProduct(input.repository.name) ?? OWN_PROJECT;
+  const isError = facts.errors.length > 0 && !bug?.reports.some(({ fingerprint }) => fingerprint?.kind === "crash");
+  return knownIn(bug, null, { product, version: productVersion(product, facts), isError }, input);
+}
+
+/** Null if the bug is news: this issue is its canonical one, and no fix is known. */
+function knownIn(
+  bug: Bug | null,
   fingerprint: Fingerprint | null,
   failed: BugMatch["failed"],
-): BugMatch | null {
-  const isCanonical = bug.canonical === issue;
-  if (isCanonical && !bug.fix) return null;
-  const hasSameSignature = (report: Report): boolean =>
-    report.issue !== issue && shareKey(report.fingerprint, fingerprint);
-  const sameKey =
-    bug.reports.find((report) => report.issue === bug.canonical && hasSameSignature(report)) ??
-    bug.reports.find(hasSameSignature);
-  const proof: Proof = sameKey ? { kind: "signature", sameKeyIssue: sameKey.issue } : { kind: "maintainer" };
-  return { issue: isCanonical ? null : bug.canonical, proof, bug, failed };
+  input: MatchInput,
+): Known | null {
+  const { number } = input.subject;
+  if (!bug || (bug.canonical === number && !bug.fix)) return null;
+  const issue = bug.canonical === number ? null : bug.canonical;
+  return compareWithFix({ issue, proof: findProof(bug, number, fingerprint), bug, failed }, input.repository);
 }
 
-function knownWithoutStack(bug: Bug | null, { facts }: Evidence, { subject, repository }: MatchInput): Known | null {
-  const product = bug?.fixedProduct ?? projects.repositoryProduct(repository.name);
-  const bugMatch = bug && toBugMatch(bug, subject.number, null, { product, version: productVersion(product, facts) });
-  return bugMatch && compareWithFix(bugMatch, repository);
-}
-
-function knownByRule(rules: Rule[], { facts }: Evidence, { subject, bugs, repository }: MatchInput): Known | null {
-  const rule = rules.find(({ issue, fixedIn }) => (issue ? issue !== subject.number : fixedIn));
-  if (!rule) return null;
-  const recorded = rule.issue ? bugs.ofIssue(rule.issue) : null;
-  if (recorded?.canonical === subject.number) return null;
-  const product: Product | null = rule.provider
-    ? providerProduct(rule.provider)
-    : (projects.repositoryProduct(repository.name) ?? facts.tool?.name ?? null);
-  const bugMatch = {
-    issue: recorded?.canonical ?? rule.issue ?? null,
-    proof: { kind: "rule" },
-    failed: { product, version: productVersion(product, facts) },
-  } as const;
-  if (!rule.fixedIn) {
-    return compareWithFix(
-      { ...bugMatch, bug: recorded && { ...recorded, fixedProduct: recorded.fixedProduct ?? product } },
-      repository,
-    );
-  }
-  const fix = { versions: [{ version: rule.fixedIn, source: "verdict" as const, released: true }], pullRequests: [] };
-  // A rule's fix version is its provider's, whichever repository the rule is in.
-  return compareWithFix(
-    { ...bugMatch, bug: { isOpen: false, isAside: false, fix, fixedProduct: product, crashedVersion: null } },
-    repository,
-    rule.provider ? product : null,
-  );
+function findProof({ reports, canonical }: Bug, issue: number | null, fingerprint: Fingerprint | null): Proof {
+  const sharesKey = (report: Report): boolean => report.issue !== issue && shareKey(report.fingerprint, fingerprint);
+  const other = reports.find((report) => report.issue === canonical && sharesKey(report)) ?? reports.find(sharesKey);
+  if (!other || !fingerprint) return { kind: "maintainer" };
+  if (fingerprint.kind === "crash") return { kind: "signature", sameKeyIssue: other.issue };
+  // A maintainer who has judged this error with a command has said that it is the project's fault.
+  const isJudged = ({ summary }: Report): boolean =>
+    summary.fixVerdicts.length > 0 || summary.links.some(({ kind }) => kind === "same-as");
+  const isMarked = reports.some((report) => report.issue === issue && report.summary.links.length > 0);
+  const isSure = fingerprint.kind === "error" || isMarked || reports.some(isJudged);
+  return { kind: isSure ? "error" : "refusal", sameKeyIssue: other.issue };
 }

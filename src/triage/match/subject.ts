@@ -2,6 +2,7 @@ import { collectEvidence, type Evidence } from "../../catalog/records/evidence.t
 import type { IssueRecord, Post } from "../../catalog/records/record.ts";
 import type { Terms } from "../../catalog/search/view.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import type { Codebase } from "../../model/codebase.ts";
 import type { Facts } from "../../model/facts.ts";
 import { issueTerms } from "../record/terms.ts";
 
@@ -9,18 +10,28 @@ import { issueTerms } from "../record/terms.ts";
 export interface Subject {
   /** Null for a text that is no issue, and so is not in the index. */
   number: number | null;
+  reportedAt: string;
   evidence: Evidence;
   terms: Terms;
 }
 
 export function recordedSubject(record: IssueRecord): Subject {
-  return { number: record.number, evidence: collectEvidence(record), terms: record.terms };
+  return {
+    number: record.number,
+    reportedAt: record.issue?.createdAt ?? "",
+    evidence: collectEvidence(record),
+    terms: record.terms,
+  };
 }
 
 /** Any text with its facts, taken as the body of a report that nobody has filed. */
-export function unrecordedSubject(facts: Facts, text: string): Subject {
-  const unsigned = { comment: null, author: "", createdAt: "", digest: "", isQuoting: false };
+export function unrecordedSubject(
+  facts: Facts,
+  text: string,
+  { codebase, reportedAt }: { codebase: Codebase; reportedAt: string },
+): Subject {
+  const unsigned = { comment: null, author: "", createdAt: reportedAt, digest: "", isQuoting: false };
   const post: Post = { ...unsigned, facts, analysis: ANALYSIS_VERSION, patterns: [], links: [], moreLinks: 0 };
-  const evidence = collectEvidence({ issue: null, posts: [post], logs: [] });
-  return { number: null, evidence, terms: issueTerms({ title: "", body: text }, evidence) };
+  const evidence = collectEvidence({ issue: null, posts: [post], logs: [], codebase, addedAfterClosing: [] });
+  return { number: null, reportedAt, evidence, terms: issueTerms({ title: "", body: text }, evidence) };
 }

@@ -1,6 +1,7 @@
+import type { Related } from "../../catalog/bugs/related.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { IssueRecord, LinkedLog } from "../../catalog/records/record.ts";
-import type { Sign } from "../../model/facts.ts";
+import type { Facts, Sign } from "../../model/facts.ts";
 import type { Matches } from "../match/match.ts";
 
 /** Something that was not read, or not to its end. */
@@ -19,39 +20,66 @@ export interface Findings extends Matches {
   stacklessCrash: { kind: "killed" | "no-stack"; sign: Sign | null } | null;
   /** Debug logs, and linked files with errors: what a maintainer would otherwise have to open. The author's first. */
   logs: Source[];
+  /** The related issues that a comment would show: only strong ones, and none beside a match, which they would dilute. */
+  shownRelated: Related[];
   leaks: Source[];
   gaps: Gap[];
 }
 
+const MOST_RELATED_SHOWN = 3;
+
 export function toFindings(record: IssueRecord, matches: Matches, linkLimit: number): Findings {
   const { sources } = matches.evidence;
-  const logs = sources.filter(({ facts, file }) => facts.debugLog || (file && facts.errors.length > 0));
+  const logs = sources.filter(
+    ({ facts, file }) =>
+      (facts.debugLog && isUnderstood(facts)) || ((file || facts.debugLog) && facts.errors.length > 0),
+  );
   return {
     ...matches,
     stacklessCrash: findStacklessCrash(matches),
     logs: [...logs.filter(({ own }) => own), ...logs.filter(({ own }) => !own)],
+    shownRelated: chooseRelated(matches),
     leaks: sources.filter(({ facts }) => facts.secrets.length > 0),
     gaps: [...record.logs.flatMap(gapsInLog), ...gapPastLimit(record, linkLimit)],
   };
 }
 
-/** Whether the author's report is of a fault, which is what labels describe. */
-export function isFault({ main, stacklessCrash, logs, rules, related, isTiedToCrash }: Findings): boolean {
-  const repeatsError = related.some(({ reason }) => reason === "same-error");
-  return (
-    Boolean(main || stacklessCrash) || isTiedToCrash || logs.some(({ own }) => own) || rules.length > 0 || repeatsError
-  );
+/** Whether the author's report is of a fault, which is what the usual labels describe. */
+export function isFault(findings: Findings): boolean {
+  const { main, stacklessCrash, logs } = findings;
+  return Boolean(main || stacklessCrash) || hasMatch(findings) || logs.some(({ own }) => own);
+}
+
+/** Whether the issue is tied to a known bug. A duplicate mark alone is already on everybody's screen. */
+function hasMatch({ known, main, error, hasVerdict }: Findings): boolean {
+  return known !== null && (Boolean(main ?? error) || hasVerdict || known.proof.kind === "rule");
+}
+
+/** What `comment: matches` speaks for: a match, a leak or an unread log. */
+export function isUrgent(findings: Findings): boolean {
+  const { others, rules, leaks, gaps } = findings;
+  const isMatched = hasMatch(findings) || others.some(({ known }) => known) || rules.some(({ note }) => note);
+  return isMatched || leaks.length > 0 || gaps.some(({ kind }) => kind === "failed");
 }
 
 export function isWorthSaying(findings: Findings): boolean {
-  const { others, logs, leaks, gaps } = findings;
-  const hasNews = [others, logs, leaks].some((list) => list.length > 0);
-  return isFault(findings) || hasNews || gaps.some(({ kind }) => kind === "failed");
+  return isFault(findings) || isUrgent(findings) || findings.others.length + findings.logs.length > 0;
+}
+
+/** Whether a project's reader knew the text's form, so that finding nothing in it means that there is nothing. */
+export function isUnderstood({ tool, providers, hasUnknownFailure }: Facts): boolean {
+  return (tool !== null || providers.length > 0) && !hasUnknownFailure;
 }
 
 /** Whether a log that may hold the stack has yet to be opened, so that it is too early to ask for one. */
 export function awaitsLog({ gaps }: Findings): boolean {
   return gaps.some(({ kind, willRetry }) => kind === "unfollowed" || willRetry);
+}
+
+function chooseRelated({ related, known, main, evidence }: Matches): Related[] {
+  // An error with no key is vague, or the reporter's own trouble. Reports of those read alike, and have nothing in common.
+  const isOwnTrouble = !main && evidence.errors.length === 0 && evidence.facts.errors.some(({ symptom }) => !symptom);
+  return known?.issue || isOwnTrouble ? [] : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
 }
 
 function findStacklessCrash({ main, evidence }: Matches): Findings["stacklessCrash"] {

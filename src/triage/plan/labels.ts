@@ -1,10 +1,13 @@
 import parseVersion from "semver/functions/parse.js";
 import { toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Settings } from "../../config/settings.ts";
-import { type Product, productVersion, providerOfProduct, providerProduct } from "../../model/product.ts";
+import { OWN_PROJECT, type Product, productVersion, providerOfProduct, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
+import { baseName } from "../../text/paths.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
+import { isProven } from "../match/known-bug.ts";
 import { awaitsLog, type Findings, isFault } from "./findings.ts";
+import { resourceLabels } from "./resource-labels.ts";
 
 export interface WantedLabel {
   name: string;
@@ -21,33 +24,38 @@ const LONGEST_LABEL = 50;
 const PLACEHOLDER = /\{(?<name>[a-z]+)\}/g;
 
 /** The labels that describe the author's own report. */
-export function labelsFor(
-  findings: Findings,
-  templates: Settings["labels"],
-  repository: RepositoryName,
-): WantedLabel[] {
-  const { main, stacklessCrash, known, rules } = findings;
-  if (!isFault(findings)) return [];
+export function labelsFor(findings: Findings, settings: Settings, repository: RepositoryName): WantedLabel[] {
+  const chosen = [
+    ...findings.rules.flatMap((rule) => rule.labels),
+    ...resourceLabels(findings, settings.resourceLabels),
+  ];
+  const labels = [
+    ...(isFault(findings) ? faultLabels(findings, settings.labels, repository) : []),
+    ...chosen.map((name) => ({ name, create: true })),
+  ].filter(({ name }) => name.length <= LONGEST_LABEL);
+  return [...new Map(labels.map((label) => [label.name.toLowerCase(), label])).values()];
+}
+
+function faultLabels(findings: Findings, templates: Settings["labels"], repository: RepositoryName): WantedLabel[] {
+  const { main, stacklessCrash, known } = findings;
   const home = projects.repositoryProduct(repository.name);
   const provider = blamedProvider(findings);
   const service = main && projects.crashService(main.crash);
-  const upstream = main?.upstream ? main.product : null;
+  const upstream = main?.upstream && projects.repositoryProduct(baseName(main.upstream));
   const isWellKnown = (product: Product): boolean => projects.isWellKnown(product) ?? false;
   const isMissingStack = stacklessCrash?.kind === "no-stack";
-  const labels = [
+  return [
     (main || isMissingStack) && fill(templates.crash, {}, true),
     provider &&
       provider !== providerOfProduct(home) &&
       fill(templates.provider, { provider }, isWellKnown(providerProduct(provider))),
-    !projects.isNeighbour(repository.name) && versionLabel(findings, templates.version, home),
+    versionLabel(findings, templates.version, repository),
     service && fill(templates.service, { service }, false),
     upstream && fill(templates.upstream, { component: providerOfProduct(upstream) ?? upstream }, isWellKnown(upstream)),
-    (known?.issue || known?.proof.kind === "rule") && fill(templates.knownBug, {}, true),
+    known && isProven(known) && (known.issue || known.proof.kind === "rule") && fill(templates.knownBug, {}, true),
     known?.status === "regression" && fill(templates.regression, {}, true),
     isMissingStack && !known && !awaitsLog(findings) && fill(templates.needsLogs, {}, true),
-    ...rules.flatMap((rule) => rule.labels.map((name) => ({ name, create: true }))),
-  ].flatMap((label) => (label && label.name.length <= LONGEST_LABEL ? label : []));
-  return [...new Map(labels.map((label) => [label.name.toLowerCase(), label])).values()];
+  ].flatMap((label) => label || []);
 }
 
 /** The provider that crashed or that the error names, not every one in use. */
@@ -57,12 +65,18 @@ function blamedProvider({ main, stacklessCrash, evidence }: Findings): string | 
   return main?.crash.provider ?? stacklessCrash?.sign?.provider ?? named ?? null;
 }
 
-function versionLabel({ main, evidence }: Findings, setting: string | false, home: Product | null): WantedLabel | null {
+function versionLabel(
+  { main, evidence }: Findings,
+  setting: string | false,
+  { name }: RepositoryName,
+): WantedLabel | null {
   const tool = (main && toolThatRan(main)) ?? evidence.facts.tool;
-  const product = home ?? tool?.name ?? null;
+  // A repository that is neither the tool's nor a provider's, by its name or by what ran, is labelled by its own version.
+  const isOwnProject = projects.isNeighbour(name) || main?.product === OWN_PROJECT;
+  const product = projects.repositoryProduct(name) ?? (isOwnProject ? null : tool?.name) ?? OWN_PROJECT;
   const crashed = main && main.product === product ? main.crash.version : null;
   const version = parseVersion(crashed ?? productVersion(product, { ...evidence.facts, tool }));
-  if (!version || !product || !setting) return null;
+  if (!version || !setting) return null;
   const { major, minor, patch } = version;
   const template = setting === "auto" ? projects.versionTemplate(product) : setting;
   if (!template) return null;

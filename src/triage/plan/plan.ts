@@ -4,8 +4,7 @@ import type { Settings } from "../../config/settings.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 import type { Matches } from "../match/match.ts";
 import { renderComment } from "../wording/comment.ts";
-import { shownRelated } from "../wording/notes.ts";
-import { type Findings, isWorthSaying, toFindings } from "./findings.ts";
+import { type Findings, isUrgent, isWorthSaying, toFindings } from "./findings.ts";
 import { labelsFor, type WantedLabel } from "./labels.ts";
 
 /** The comment and labels that an issue should have. */
@@ -27,27 +26,34 @@ export interface PlanInput {
   importing: boolean;
 }
 
+// Sample: [Feature request] …, Proposal: …, Add support for …, How do I …?
+const NOT_A_BUG_REPORT =
+  /^\W{0,3}(?:feat(?:ure)?\b|enhancement|new (?:resource|data source)|proposal|rfc\b|request|question|docs?\b|documentation|add |allow |support |how |is (?:it|there) )|feature request/i;
+
 /** Decides what the issue should have, with no I/O. It does not look at what the issue has now. */
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record)) return { comment: null, labels: [], cites: [] };
   const findings = toFindings(record, matches, host.limits.links);
-  const isDue = record.bot.asked || settings.comment === "always" || isWorthSaying(findings);
-  if (!isDue) return { comment: null, labels: [], cites: [] };
   const place = { repository, webUrl: host.webUrl, issue: record.number };
-  const speaks = record.bot.asked || settings.comment !== "never";
-  return {
-    comment: speaks ? renderComment(findings, place, importing) : null,
-    labels: labelsFor(findings, settings.labels, repository),
-    cites: citedIssues(findings),
-  };
+  const comment = speaks(record, findings, settings) ? renderComment(findings, place, importing) : null;
+  const labels = labelsFor(findings, settings, repository);
+  return { comment, labels, cites: comment !== null || labels.length > 0 ? citedIssues(findings) : [] };
+}
+
+function speaks({ bot, issue }: IssueRecord, findings: Findings, { comment, suggestRelated }: Settings): boolean {
+  if (bot.asked || comment === "always") return true;
+  if (comment === "never") return false;
+  const hasSuggestion =
+    suggestRelated && findings.shownRelated.length > 0 && !NOT_A_BUG_REPORT.test(issue?.title ?? "");
+  return hasSuggestion || (comment === "matches" ? isUrgent(findings) : isWorthSaying(findings));
 }
 
 function citedIssues(findings: Findings): number[] {
   const known = [findings.known, ...findings.others.map((crash) => crash.known)];
   const cites = [
-    ...known.flatMap((each) => [each?.issue, each?.proof.kind === "signature" ? each.proof.sameKeyIssue : null]),
+    ...known.flatMap((each) => [each?.issue, each && "sameKeyIssue" in each.proof ? each.proof.sameKeyIssue : null]),
     ...findings.rules.map(({ issue }) => issue),
-    ...shownRelated(findings).map(({ number }) => number),
+    ...findings.shownRelated.map(({ number }) => number),
   ];
   return [...new Set(cites.filter((issue) => typeof issue === "number"))];
 }

@@ -9,6 +9,7 @@ import type { Analyzed } from "../analyze/analyze.ts";
 import type { RepositoryContext } from "../context.ts";
 import { spend } from "../hourly-cap.ts";
 import { isStale, linksWithinLimit, mergeLogs, overlay, toHeader } from "../reading.ts";
+import { addedAfterClosing } from "./after-closing.ts";
 import { issueTerms } from "./terms.ts";
 
 /** Stores a reading and indexes it, and gives the bugs as they then stand. */
@@ -49,8 +50,10 @@ function withReading(current: IssueRecord, analyzed: Analyzed, { host, tracker, 
   const { reading, options, isRerun, logs, marks, fix, usedCap } = analyzed;
   const { issue } = reading;
   const posts = overlay(reading, current.posts, analyzed.posts);
-  const next: IssueRecord = {
+  const { owner, name } = tracker.repository;
+  const read: IssueRecord = {
     ...current,
+    codebase: { owner, name, packages: [] },
     ...fixState(current, issue, fix, tracker.repository.id !== null),
     issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
     readAt: reading.complete ? reading.readAt : current.readAt,
@@ -64,6 +67,7 @@ function withReading(current: IssueRecord, analyzed: Analyzed, { host, tracker, 
       downloadTimes: usedCap ? spend(current.bot.downloadTimes, now()) : current.bot.downloadTimes,
     },
   };
+  const next = { ...read, addedAfterClosing: addedAfterClosing(current, read, Boolean(options.refetchBefore)) };
   const [before, after] = [current.posts[0], posts[0]];
   const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
   if (!issue || (isSameBody && logs.length === 0 && !isRerun && !options.refetchBefore)) return next;

@@ -1,7 +1,8 @@
 import { type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
 import { languageOf } from "../../languages/index.ts";
+import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
-import { providerProduct } from "../../model/product.ts";
+import { OWN_PROJECT, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { code, count, fence, joined, link, word } from "../../text/markdown.ts";
 import type { MatchedCrash } from "../match/match.ts";
@@ -20,11 +21,18 @@ export function ownerName(found: FoundCrash): string | null {
 /** ``in the AWS provider, at `ec2.readBlockDevices` `` */
 export function whereItCrashed(found: MatchedCrash): string {
   const owner = ownerName(found);
-  const { culprit } = found.crash;
+  const culprit = found.crash.culprit ?? topFrame(found);
   return joined(", ", [
     owner && `in ${owner}`,
     culprit && `at ${code(languageOf(found.crash).shortName(culprit.function), 100)}`,
   ]);
+}
+
+/** For a stack that never leaves the standard library, the frame that its fingerprint blames. */
+function topFrame({ crash, fingerprint }: MatchedCrash): Frame | undefined {
+  return fingerprint
+    ? (crash.frames.find(({ line }) => line === fingerprint.culprit.line) ?? crash.frames[0])
+    : undefined;
 }
 
 /** The message, the frame that failed, the culprit and its caller. */
@@ -32,7 +40,8 @@ export function excerpt({ crash }: MatchedCrash): string {
   const indexOf = (frame: Frame | null): number =>
     crash.frames.findIndex((other) => other.function === frame?.function && other.line === frame.line);
   const site = Math.max(indexOf(crash.site), 0);
-  const frames = crash.frames.slice(site, Math.max(indexOf(crash.culprit), site) + 2);
+  const end = crash.culprit ? Math.max(indexOf(crash.culprit), site) + 2 : EXCERPT_FRAMES;
+  const frames = crash.frames.slice(site, end);
   const rows = frames.length > EXCERPT_FRAMES ? [...frames.slice(0, 1), null, ...frames.slice(-2)] : frames;
   return fence([languageOf(crash).headline(crash), ...frameRows(crash, rows)], 300);
 }
@@ -52,30 +61,41 @@ function frameRows(crash: Crash, frames: (Frame | null)[]): string[] {
   return frames.map((frame, index) => `${names[index]?.padEnd(width)}  ${frame ? shortPlace(frame) : ""}`);
 }
 
-/** `aws 3.68.0 · windows_amd64 · from crash.log, line 14,328 · source at v3.68.0` */
-export function provenance(found: MatchedCrash, place: CommentPlace): string {
+/** `aws 3.68.0 · windows_amd64 · from crash.log, line 14,328 · source at v3.68.0`, or as much of it as is known. */
+export function provenance(found: MatchedCrash, place: CommentPlace, codebase: Codebase | null): string {
   const { crash, source, personFacts, product } = found;
-  const tool = toolThatRan(found);
   const listed = personFacts.providers.find(({ name }) => name === crash.provider);
   const version = product === providerProduct(crash.provider ?? "") ? crash.version : (listed?.version ?? null);
-  const providers = crash.provider ? [{ name: crash.provider, version }] : [];
+  const ran = {
+    tool: product === OWN_PROJECT && crash.version ? null : toolThatRan(found),
+    providers: crash.provider ? [{ name: crash.provider, version }] : [],
+    platform: source.facts.platform ?? personFacts.platform,
+    projectVersion: product === OWN_PROJECT ? crash.version : null,
+  };
+  const isInBody = !source.file && source.post.comment === null;
   return joined(" · ", [
-    setup({ tool, providers, platform: source.facts.platform ?? personFacts.platform }, null),
-    `from ${sourceName(source, place)}${source.file ? `, line ${crash.line.toLocaleString("en-US")}` : ""}`,
-    sourceLink(found, place),
+    setup(ran, null),
+    !isInBody &&
+      `from ${sourceName(source, place)}${source.file ? `, line ${crash.line.toLocaleString("en-US")}` : ""}`,
+    sourceLink(found, place, codebase),
   ]);
 }
 
-function sourceLink(found: MatchedCrash, { repository, webUrl }: CommentPlace): string | null {
-  const location = projects.sourceLocation(found.crash, toolThatRan(found)?.name ?? null);
-  const owner = location?.repository.split("/")[0]?.toLowerCase() ?? "";
-  const isOwn = owner === repository.owner.toLowerCase();
+function sourceLink(
+  found: MatchedCrash,
+  { repository, webUrl }: CommentPlace,
+  codebase: Codebase | null,
+): string | null {
+  const location = projects.sourceLocation(found.crash, toolThatRan(found)?.name ?? null, codebase);
+  const [owner = "", name = ""] = location?.repository.split("/") ?? [];
+  const isOwn = owner.toLowerCase() === repository.owner.toLowerCase();
   // A log chooses the path in its frames, so it could aim the link at any repository.
-  if (!location || !(isOwn || projects.trustedOwners.includes(owner))) return null;
+  if (!location || !(isOwn || projects.trustedOwners.includes(owner.toLowerCase()))) return null;
   const path = `${location.repository}/blob/${location.ref}/${location.path}`;
   // A browser would resolve these, and leave the trusted repository.
   if (path.includes("..") || path.includes("%")) return null;
-  return link(`source at ${word(location.ref)}`, `${isOwn ? webUrl : "https://github.com"}/${path}#L${location.line}`);
+  const label = `${code(name, 60)} source at ${word(location.ref)}`;
+  return link(label, `${isOwn ? webUrl : "https://github.com"}/${path}#L${location.line}`);
 }
 
 export function upstreamNote(found: MatchedCrash): string | null {

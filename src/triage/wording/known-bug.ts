@@ -1,17 +1,28 @@
 import type { ToolName } from "../../model/facts.ts";
+import { OWN_PROJECT } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { joined, joinWithAnd } from "../../text/markdown.ts";
-import type { Known } from "../match/known-bug.ts";
+import { isProven, type Known } from "../match/known-bug.ts";
 import { productName, versionName } from "./names.ts";
+
+export type Noun = "crash" | "error" | "bug";
 
 const MOST_PULL_REQUESTS = 3;
 
-/** `Same crash as #16689, fixed in AWS provider v3.74.0. You are running v3.68.0.` */
-export function knownSentence(known: Known, noun: "crash" | "bug", reader: "You" | "They"): string {
-  const fixedIn =
-    known.fixedIn && joined(" ", [known.product && productName(known.product), versionName(known.fixedIn)]);
+/**
+ * `Same crash as #16689, fixed in AWS provider v3.74.0. You are running v3.68.0.`
+ * `mention` writes the reference to another issue or a pull request.
+ */
+export function knownSentence(
+  known: Known,
+  noun: Noun,
+  reader: "You" | "They",
+  mention: (issue: number) => string = (issue) => `#${issue}`,
+): string {
+  const product = known.product !== OWN_PROJECT && known.product && productName(known.product);
+  const fixedIn = known.fixedIn && joined(" ", [product, versionName(known.fixedIn)]);
   const running = known.running && `${reader} are running ${versionName(known.running)}`;
-  const subject = subjectOf(known, noun);
+  const subject = sameAs(known, noun, mention);
   // The state of an issue that is about something else says nothing of this bug.
   if (known.isAside && !fixedIn) return `${subject}.`;
   switch (known.status) {
@@ -27,35 +38,49 @@ export function knownSentence(known: Known, noun: "crash" | "bug", reader: "You"
     case "regression":
       return `${subject}, fixed in ${fixedIn}. ${running}, so this may be a regression.`;
     case "unreleased": {
-      const pulls = joinWithAnd(known.pullRequests.slice(0, MOST_PULL_REQUESTS).map((number) => `#${number}`));
+      const pulls = joinWithAnd(known.pullRequests.slice(0, MOST_PULL_REQUESTS).map(mention));
       const fix = pulls ? `A fix is merged (${pulls}) but` : "Its fix is";
       return `${subject}. ${fix} not released yet${fixedIn ? `; it is due in ${fixedIn}` : ", as far as the changelog and releases show"}.`;
     }
-    case "closed":
-      if (!fixedIn) return `${subject}, which was closed with no known fix.`;
+    case "closed": {
+      if (!fixedIn)
+        return `${subject}, which was closed ${known.isNotPlanned ? "as not planned" : "with no known fix"}.`;
+      const doubt = noun === "error" ? "so yours may have another cause" : "which may not include it";
       return joined(" ", [
         `${subject}, which was closed with a fix for ${fixedIn}.`,
-        running && `${running}, which may not include it.`,
+        running && `${running}, ${doubt}.`,
       ]);
+    }
   }
 }
 
-function subjectOf({ issue, isAside, proof }: Known, noun: "crash" | "bug"): string {
-  if (issue === null) return proof.kind === "rule" ? "Known bug" : `This ${noun} is known`;
-  if (proof.kind === "rule") return `Known bug: #${issue}`;
-  return isAside ? `Same ${noun} as one in a comment on #${issue}` : `Same ${noun} as #${issue}`;
+function sameAs(known: Known, noun: Noun, mention: (issue: number) => string): string {
+  const { issue, isAside, proof } = known;
+  if (issue === null)
+    return proof.kind === "rule" ? "Known bug" : `This ${noun} is ${isProven(known) ? "" : "probably "}known`;
+  if (proof.kind === "rule") return `Known bug: ${mention(issue)}`;
+  return `${isProven(known) ? "Same" : "Probably the same"} ${noun} as ${isAside ? "one in a comment on " : ""}${mention(issue)}`;
 }
 
-/** What the reporter can do. */
-export function advice({ upgradeTo, product }: Known, tool: ToolName | null): string | null {
-  if (!upgradeTo || !product) return null;
-  return projects.upgradeAdvice(product, `${versionName(upgradeTo)} or later`, tool);
+/** What the reporter can do. A closed issue is often locked, so nobody is sent there to comment. */
+export function advice(known: Known, tool: ToolName | null): string | null {
+  const { upgradeTo, product, status, issue, fixedIn } = known;
+  if (upgradeTo && product) return projects.upgradeAdvice(product, `${versionName(upgradeTo)} or later`, tool);
+  if (status === "fixed" && fixedIn) return "Please check whether the version that you run is older than that.";
+  if (status === "unreleased") return "The fix will come with a release, and this comment will then name it.";
+  if (issue === null || known.isAside) return null;
+  if (status === "open")
+    return isProven(known)
+      ? "Subscribe to that issue to hear of a fix."
+      : "See whether that issue describes your case.";
+  if (status !== "closed" || fixedIn) return null;
+  return known.isNotPlanned ? "That issue may say why, and what to do instead." : "That issue may have a workaround.";
 }
 
 /** Why the bot is sure. */
 export function proofSentence({ issue, proof }: Known): string | null {
   if (proof.kind === "rule") return "matched by a rule in this repository's settings";
-  if (issue === null) return null;
+  if (issue === null || proof.kind === "refusal") return null;
   if (proof.kind === "maintainer") return `tied to #${issue} by a maintainer`;
   return proof.sameKeyIssue === issue
     ? `equal to that of #${issue}`

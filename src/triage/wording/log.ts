@@ -1,18 +1,21 @@
 import { mergeFacts } from "../../analysis/merge.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { LoggedError } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
 import { code, count, joined, joinWithAnd } from "../../text/markdown.ts";
-import type { Findings } from "../plan/findings.ts";
+import { type Findings, isUnderstood } from "../plan/findings.ts";
 import { type CommentPlace, setup, sourceName } from "./names.ts";
 import { lineTotal } from "./notes.ts";
 
 const MOST_LOGS_NAMED = 3;
 
 /** `` `Unsupported argument` on `aws_s3_bucket.logs` `` */
-export function errorPhrase({ summary, resource, resourceType, attribute }: LoggedError): string {
+export function errorPhrase(error: LoggedError): string {
+  const { resource, resourceType, attribute } = error;
+  const summary = projects.errorText(error) ?? error.summary;
   const subject = resource ?? resourceType;
   return joined(" ", [
-    code(summary, 160),
+    code(summary, 240),
     attribute && !summary.includes(attribute) && `for ${code(attribute, 80)}`,
     subject && !summary.includes(subject) && `on ${code(subject, 100)}`,
   ]);
@@ -43,7 +46,8 @@ export function logLines(
     `${lineTotal(theirs) ?? "pasted"} in ${joinWithAnd(hidden > 0 ? [...named, count(hidden, "more file")] : named)}`,
   ]);
 
-  const mayHideCrash = gaps.some(({ kind }) => kind !== "minor") || others.some(({ source }) => isTheirs(source));
+  const mayHideCrash =
+    !isUnderstood(facts) || gaps.some(({ kind }) => kind !== "minor") || others.some(({ source }) => isTheirs(source));
   const log = theirs.length > 1 ? "logs show" : "log shows";
   if (!error)
     return [mayHideCrash ? "What was read of the log shows no error." : `The ${log} no crash and no error.`, detail];

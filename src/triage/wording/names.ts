@@ -1,6 +1,6 @@
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { Facts, Frame } from "../../model/facts.ts";
-import type { Product } from "../../model/product.ts";
+import { OWN_PROJECT, type Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { code, joined, link, word } from "../../text/markdown.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
@@ -13,7 +13,7 @@ export interface CommentPlace {
 }
 
 export function productName(product: Product): string {
-  return projects.productName(product) ?? code(product, 60);
+  return projects.productName(product) ?? (product === OWN_PROJECT ? "this project" : code(product, 60));
 }
 
 export function versionName(version: string): string {
@@ -26,8 +26,12 @@ export function shortPlace({ file, line }: Frame): string {
 }
 
 /** What ran and where, such as `aws 3.68.0 · windows_amd64`, with the provider that matters first. */
-export function setup(facts: Pick<Facts, "tool" | "providers" | "platform">, foremost: string | null): string {
-  return joined(" · ", [...(projects.setup(facts, foremost) ?? []), facts.platform && word(facts.platform)]);
+export function setup(
+  facts: Pick<Facts, "tool" | "providers" | "platform" | "projectVersion">,
+  foremost: string | null,
+): string {
+  const parts = projects.setup(facts, foremost) ?? [facts.projectVersion && `Version ${word(facts.projectVersion)}`];
+  return joined(" · ", [...parts, facts.platform && word(facts.platform)]);
 }
 
 function issueUrl({ webUrl, repository }: CommentPlace, issue: number): string {

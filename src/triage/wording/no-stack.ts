@@ -13,8 +13,9 @@ export function noStackLines(findings: Findings): { headline: string; next: stri
   }
   const subject = main ? joined(" in ", ["A crash", ownerName(main)]) : described?.clause;
   const searched = gaps.some(({ kind }) => kind !== "minor") ? "what was read" : "the report";
+  const isCutShort = main && (main.crash.isCutShort || main.crash.frames.length > 0);
   return {
-    headline: `${subject}, but ${searched} has no stack trace.`,
+    headline: `${subject}, but ${isCutShort ? "its stack trace is cut short" : `${searched} has no stack trace`}.`,
     // A log that is still to be read may hold the stack.
     next: awaitsLog(findings)
       ? null

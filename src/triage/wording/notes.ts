@@ -4,14 +4,12 @@ import { code, count, joined, joinWithAnd, sentence } from "../../text/markdown.
 import type { Findings, Gap } from "../plan/findings.ts";
 import { type CommentPlace, quietLink, sourceName } from "./names.ts";
 
-const MOST_RELATED_SHOWN = 3;
 const MOST_LISTED = 10;
 const MOST_FILES_LISTED = 30;
 
 const REASONS: Record<Related["reason"], string> = {
   "same-function": "crashes in the same function",
   "similar-stack": "similar stack",
-  "same-error": "same error",
   "similar-text": "similar text",
 };
 
@@ -20,16 +18,13 @@ export function bullets(items: string[], most = MOST_LISTED): string {
   return shown.map((item) => `- ${item}`).join("\n");
 }
 
-/** Only strong matches, and none beside a proven one: they would dilute it. */
-export function shownRelated({ related, known }: Findings): Related[] {
-  return known?.issue ? [] : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
-}
-
-export function relatedNote(findings: Findings, place: CommentPlace): string | null {
-  const items = shownRelated(findings).map(
-    ({ number, title, reason }) => `${quietLink(place, number)} ${code(title, 100)} (${REASONS[reason]})`,
+export function relatedItems({ shownRelated }: Findings, place: CommentPlace): string {
+  return bullets(
+    shownRelated.map(
+      ({ number, title, reason, isOpen }) =>
+        `${quietLink(place, number)} ${code(title, 100)} (${isOpen ? "open" : "closed"}, ${REASONS[reason]})`,
+    ),
   );
-  return items.length > 0 ? `Possibly related:\n${bullets(items)}` : null;
 }
 
 /** Names the file, but neither the value nor its line: the comment is public. */

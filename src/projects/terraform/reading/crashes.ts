@@ -103,6 +103,14 @@ export function completeCrash(crash: Crash, facts: Facts): Crash | null {
   return { ...crash, provider, version: crash.version ?? version ?? null };
 }
 
+export function isVersionTyped(crash: Crash, { tool, providers, trust }: Facts): boolean | null {
+  if (crash.component === null) return null;
+  const isCores = crash.component === "core" || isBuiltIntoCore(crash);
+  const version = isCores ? tool?.version : providers.find(({ name }) => name === crash.provider)?.version;
+  const level = isCores ? trust?.toolVersion : trust?.providers[crash.provider ?? ""];
+  return version === crash.version && (level ?? TRUST.prose) < TRUST.output;
+}
+
 function providerThatDied({ signs, errors, providers }: Facts): string | null {
   const blamed = [...signs, ...errors.filter((error) => error.symptom)].flatMap(({ provider }) => provider ?? []);
   const [only = null, ...others] = new Set(blamed.length > 0 ? blamed : providers.map(({ name }) => name));

@@ -1,0 +1,91 @@
+import { withContext } from "../../analysis/merge.ts";
+import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
+import { languageOf } from "../../languages/index.ts";
+import type { Codebase } from "../../model/codebase.ts";
+import type { Crash, Facts } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
+import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
+import { findCulprit } from "../../signatures/own-code.ts";
+import type { Source } from "./sources.ts";
+
+export interface FoundCrash {
+  crash: Crash;
+  /** Null when the crash has no stack. */
+  fingerprint: Fingerprint | null;
+  source: Source;
+  /** All that the same person's texts show. */
+  personFacts: Facts;
+  /** Whether the issue is about this crash. One that came up later in the thread may be another bug. */
+  isSubject: boolean;
+}
+
+const MOST_CRASHES = 12;
+
+/** One person's crashes, those with a stack first. */
+export function findCrashes(sources: Source[], personFacts: Facts, codebase: Codebase | null): FoundCrash[] {
+  const found = sources.flatMap((source) =>
+    source.facts.crashes.map((bare) => {
+      // A file's own account of the run outranks what the same person's other files say.
+      const known = withContext(withContext(bare, source.facts), personFacts);
+      const crash =
+        known.component === null && codebase ? inCodebase(known, codebase, [source.facts, personFacts]) : known;
+      const tool = source.facts.tool?.name ?? personFacts.tool?.name ?? null;
+      const isVersionTyped = projects.isVersionTyped(crash, personFacts) ?? false;
+      const fingerprint = fingerprintCrash(crash, { tool, codebase, isVersionTyped });
+      return { crash, fingerprint, source, personFacts, isSubject: false };
+    }),
+  );
+  return [...found.filter(({ fingerprint }) => fingerprint), ...found.filter(({ fingerprint }) => !fingerprint)];
+}
+
+/** Fills in what depends on the repository: the culprit among its own frames, and its version. */
+function inCodebase(crash: Crash, codebase: Codebase, facts: Facts[]): Crash {
+  const language = languageOf(crash);
+  const own = crash.frames.filter((frame) => language.origin(frame, codebase) === "own");
+  const versions = [...own.map(language.frameVersion), ...facts.map(({ projectVersion }) => projectVersion)];
+  return { ...crash, culprit: findCulprit(crash, codebase), version: versions.find(Boolean) ?? null };
+}
+
+/**
+ * Drops repeats. Of one person's, the one from the newest version stands, since that is what they now run. Somebody
+ * else's is kept in `newerRepeats` if their version is newer still.
+ */
+export function distinctFound(all: FoundCrash[]): {
+  crashes: FoundCrash[];
+  newerRepeats: FoundCrash[];
+  dropped: number;
+} {
+  const kept: { found: FoundCrash; newerRepeat?: FoundCrash }[] = [];
+  const dropped = new Set<string>();
+  for (const found of all) {
+    const entry = kept.find((earlier) => repeats(found, earlier.found));
+    if (!entry) {
+      if (kept.length < MOST_CRASHES) kept.push({ found });
+      else dropped.add(found.fingerprint?.signature ?? found.crash.message);
+    } else if (found.personFacts === entry.found.personFacts) {
+      if (isNewer(found, entry.found)) entry.found = { ...found, isSubject: entry.found.isSubject };
+    } else if (isNewer(found, entry.newerRepeat ?? entry.found)) {
+      entry.newerRepeat = found;
+    }
+  }
+  const newerRepeats = kept.flatMap(({ newerRepeat }) => newerRepeat ?? []);
+  return { crashes: kept.map(({ found }) => found), newerRepeats, dropped: dropped.size };
+}
+
+function repeats(found: FoundCrash, earlier: FoundCrash): boolean {
+  if (!found.fingerprint) return found.crash.message === earlier.crash.message;
+  return (
+    found.fingerprint.signature === earlier.fingerprint?.signature || shareKey(found.fingerprint, earlier.fingerprint)
+  );
+}
+
+function isNewer(found: FoundCrash, earlier: FoundCrash): boolean {
+  const [version, before] = [found, earlier].map(({ crash }) => normalizeVersion(crash.version ?? ""));
+  const isComparable = found.crash.component === "provider" || toolThatRan(found)?.name === toolThatRan(earlier)?.name;
+  return Boolean(found.fingerprint && version && isComparable && (!before || compareVersions(version, before) > 0));
+}
+
+/** The tool that ran when this crash happened. */
+export function toolThatRan({ source, personFacts }: FoundCrash): Facts["tool"] {
+  return source.facts.tool?.name && source.facts.tool.version ? source.facts.tool : personFacts.tool;
+}

@@ -1,0 +1,57 @@
+import type { Crash, Facts } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
+import type { IssueRecord, LinkedLog, Post } from "./record.ts";
+
+/** One text that was read: what a post pastes, or one file behind one of its links. */
+export interface Source {
+  post: Post;
+  /** Null for pasted text. */
+  file: { name: string; log: LinkedLog } | null;
+  facts: Facts;
+  /** Whether it comes from the issue's author. */
+  own: boolean;
+}
+
+export type EvidenceInput = Pick<IssueRecord, "issue" | "posts" | "logs" | "codebase" | "addedAfterClosing">;
+
+/** GitHub's name for every deleted account, so two posts by it need not be by one person. */
+const GHOST = "ghost";
+
+/** A record's texts in thread order, without those that only quote an earlier one. */
+export function collectSources({ issue, posts, logs, codebase }: EvidenceInput): Source[] {
+  // A link belongs to the first post that has it: later ones quote it.
+  const unclaimed = new Map(logs.map((log) => [log.key, log]));
+  const all = posts.flatMap((post) => {
+    const own = post.comment === null || (post.author === issue?.author && post.author !== GHOST);
+    const sources: Source[] = [{ post, file: null, facts: post.facts, own }];
+    for (const key of post.links) {
+      const log = unclaimed.get(key);
+      unclaimed.delete(key);
+      if (log) sources.push(...log.files.map(({ name, facts }) => ({ post, file: { name, log }, facts, own })));
+    }
+    return sources;
+  });
+  return withoutQuotes(all).map((source) => ({ ...source, facts: withProjectVersion(source.facts, codebase) }));
+}
+
+/** Equal for the sources of one person. */
+export function personKey({ post }: Source): string {
+  return post.author === GHOST ? `${post.comment}` : `@${post.author}`;
+}
+
+export function withProjectVersion(facts: Facts, codebase: IssueRecord["codebase"]): Facts {
+  return codebase && facts.versionMentions
+    ? { ...facts, projectVersion: projects.projectVersion(facts, codebase) }
+    : facts;
+}
+
+/** A quoted crash that an earlier post shows is that post's. Any other came by mail, and is the sender's own. */
+function withoutQuotes(sources: Source[]): Source[] {
+  const shown = new Set<string>();
+  const identify = ({ message, site }: Crash): string => `${message}\n${site?.function}:${site?.line}`;
+  return sources.filter(({ post, file, facts }) => {
+    const isQuote = !file && post.isQuoting && facts.crashes.every((crash) => shown.has(identify(crash)));
+    for (const crash of facts.crashes) shown.add(identify(crash)).add(identify({ ...crash, site: null }));
+    return !isQuote;
+  });
+}

@@ -1,0 +1,16 @@
+/** Which code is a repository's own. */
+export interface Codebase {
+  owner: string;
+  name: string;
+  /** Module paths or package names, from a manifest or the settings. With none, the repository's name stands in. */
+  packages: string[];
+}
+
+// Sample: the `go-` of go-widget, or the `.js` of widget.js
+const LANGUAGE_AFFIX = /^(?:go|node|python|py|rust)[-_.]|[-_.](?:go|js|node|python|py|rs|java)$/;
+const SEPARATORS = /[^a-z\d]/g;
+
+/** A name as people and package registries vary it: `Ledger_Lint`, `ledger-lint` and `py-ledgerlint` are equal. */
+export function comparableName(name: string): string {
+  return name.toLowerCase().replace(LANGUAGE_AFFIX, "").replace(SEPARATORS, "");
+}

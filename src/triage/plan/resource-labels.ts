@@ -1,0 +1,34 @@
+import type { Settings } from "../../config/settings.ts";
+import { projects } from "../../projects/index.ts";
+import type { Matches } from "../match/match.ts";
+
+/** A report that lists more types than this would bury its labels, so the rest are left to people. */
+const MOST_LABELS = 5;
+
+/**
+ * The labels for the resource types that the author's report is about: those of the crashing frame, the errors and the
+ * affected-resources field. A type that a configuration merely mentions gets none.
+ */
+export function resourceLabels({ main, evidence }: Matches, mapping: Settings["resourceLabels"]): string[] {
+  const { errors, affectedTypes = [] } = evidence.facts;
+  // When a plugin dies, every resource that it was serving reports an error.
+  const failed = errors.filter(({ symptom }) => !symptom).map(({ resourceType }) => resourceType);
+  const types = [main && projects.crashResourceType(main.crash), ...failed, ...affectedTypes];
+  const labels = types.flatMap((type) =>
+    Object.keys(mapping).filter((label) => type && mapping[label]?.some((pattern) => matchesPattern(pattern, type))),
+  );
+  return [...new Set(labels)].slice(0, MOST_LABELS);
+}
+
+/** `*` stands for any text. Taking each piece at its first place is enough, and keeps the time linear. */
+function matchesPattern(pattern: string, type: string): boolean {
+  const [start = "", ...pieces] = pattern.split("*");
+  const end = pieces.pop();
+  if (end === undefined) return type === start;
+  let position = type.startsWith(start) ? start.length : -1;
+  for (const piece of pieces) {
+    const at = position === -1 ? -1 : type.indexOf(piece, position);
+    position = at === -1 ? -1 : at + piece.length;
+  }
+  return position !== -1 && type.slice(position).endsWith(end);
+}

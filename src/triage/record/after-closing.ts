@@ -1,0 +1,25 @@
+import { failureDigest } from "../../catalog/records/evidence.ts";
+import { hasOldAnalysis, type IssueRecord } from "../../catalog/records/record.ts";
+import { collectSources, type Source } from "../../catalog/records/sources.ts";
+
+/**
+ * The crashes and errors that were edited into an issue while it was closed. GitHub does not say when a text was
+ * edited, so this can only be seen by comparing one reading with the one before.
+ */
+export function addedAfterClosing(before: IssueRecord, after: IssueRecord, isFullRun: boolean): string[] {
+  const closedAt = after.issue?.state === "closed" ? after.issue.closedAt : null;
+  if (!closedAt || before.issue?.closedAt !== closedAt) return [];
+  // A comment that is not on record had no evidence, if the whole thread was read, by this analysis.
+  const sawEveryPost = before.readAt !== null && before.readAt >= closedAt && !hasOldAnalysis(before) && !isFullRun;
+  const digests = new Map(before.posts.map(({ comment, digest }) => [comment, digest]));
+  const wasEdited = ({ post }: Source): boolean =>
+    digests.has(post.comment) ? digests.get(post.comment) !== post.digest : sawEveryPost && post.createdAt <= closedAt;
+  const edited = collectSources(after).filter(wasEdited);
+  if (edited.length === 0) return before.addedAfterClosing;
+  const known = new Set(failuresIn(collectSources(before)));
+  return [...new Set([...before.addedAfterClosing, ...failuresIn(edited).filter((name) => !known.has(name))])];
+}
+
+function failuresIn(sources: Source[]): string[] {
+  return sources.flatMap(({ facts }) => [...facts.crashes, ...facts.errors].map(failureDigest));
+}
