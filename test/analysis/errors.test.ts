@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { prefixed } from "./reports.ts";
@@ -87,4 +88,43 @@ test.each([
   ["Error: unexpected EOF", []],
 ])("the signs in %j", (text, signs) => {
   expect(analyzeText(text).signs).toMatchObject(signs);
+});
+
+test.each([
+  ["error-no-word", { errors: [{ summary: "Provider produced inconsistent final plan", attribute: "retention" }] }],
+  ["error-backtick", { errors: [{ resource: "bramble_topic.events", provider: "bramble" }] }],
+  ["error-continuation", { errors: [{ resource: "aws_sqs_queue.orders", provider: "aws", detail: null }] }],
+  ["provider-prose", { providers: [{ name: "hcloud", version: "1.31.0" }] }],
+  ["glued-version", { tool: { name: "terraform", version: "1.4.6" } }],
+])("%s.txt is read", (name, facts) => {
+  expect(analyzeText(readFileSync(`fixtures/errors/${name}.txt`, "utf8"))).toMatchObject(facts);
+});
+
+test.each([
+  ["### Affected Resource(s)\n* `acme_stack`\n### Output", "acme_stack"],
+  ['resource "aws_vpc" "a" {}', "aws_vpc"],
+  ["It happens with aws_vpc, whatever aws_region is.", "aws_vpc"],
+  ['resource "aws_vpc" "a" {}\nresource "aws_lb" "a" {}', null],
+])("after %j, an error with no type is about %s", (text, resourceType) => {
+  expect(analyzeText(`${text}\nError: all lanes must name a ramp`).errors).toMatchObject([{ resourceType }]);
+});
+
+test("only the affected-resources field gives affected types", () => {
+  const text = `### Affected Resource(s)
+- acme_stack, data.aws_vpc
+It is the retry_count of aws_lb.
+### Configuration
+resource "aws_subnet" "a" {}`;
+  expect(analyzeText(text).affectedTypes).toEqual(["acme_stack", "aws_vpc", "aws_lb"]);
+});
+
+test.each([
+  "aws_vpc.a: diffs didn't match during apply.",
+  "Error: module.net.aws_vpc.a: aws_vpc.a: diffs didn't match during apply.",
+  "2016/01/02 03:04:05 [ERROR] root: eval: *terraform.EvalCompareDiff, err: aws_vpc.a: diffs didn't match during apply.",
+])("%j shows a provider", (text) => {
+  expect(analyzeText(text)).toMatchObject({
+    providers: [{ name: "aws" }],
+    errors: [{ summary: "diffs didn't match during apply.", resourceType: "aws_vpc" }],
+  });
 });

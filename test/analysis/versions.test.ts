@@ -84,3 +84,23 @@ ${started(".terraform/plugins/darwin_arm64/terraform-provider-aws_v2.0.0_x4")}
     lineCount: 24,
   });
 });
+
+test.each([
+  ["registry.opentofu.org", "opentofu", 2],
+  ["registry.opentofu.org", "opentofu", 0],
+  ["registry.terraform.io", "terraform", 2],
+])("version -json with %s is from %s, at an indent of %d", (registry, name, indent) => {
+  const output = { terraform_version: "1.8.0", provider_selections: { [`${registry}/hashicorp/aws`]: "5.1.0" } };
+  expect(analyzeText(JSON.stringify(output, null, indent))).toMatchObject({
+    tool: { name, version: "1.8.0" },
+    providers: [{ name: "aws", version: "5.1.0" }],
+  });
+});
+
+test.each([
+  ["The Acme provider (0.1.11) fails\nacme_stack.a: Creating...", [{ name: "acme", version: "0.1.11" }]],
+  ["It works with hcloud (1.30.0)", []],
+  ["We run it on kubernetes (1.29.0)", []],
+])("a version in brackets in %j gives %j", (text, providers) => {
+  expect(analyzeText(text).providers).toEqual(providers);
+});

@@ -1,35 +1,66 @@
 import type { LoggedError } from "../../model/facts.ts";
-import { plainWords } from "../../text/words.ts";
+import { shortText, tellingWords, withoutAction, withoutIndexes } from "../error-words.ts";
+import { isAboutConfiguration, isOwnTrouble } from "../own-trouble.ts";
 import type { ErrorKey } from "../project.ts";
+import { providerOfType } from "./addresses.ts";
+import { type ApiError, apiError } from "./api-errors.ts";
+import { type ProviderFault, providerFault } from "./provider-faults.ts";
 
-/** With no attribute to narrow it down, a summary needs this many words to be about one problem. */
-const TELLING_WORDS = 6;
-const MOST_WORDS = 30;
+const LEAST_API_WORDS = 3;
+const LEAST_OWN_WORDS = 4;
+/** A summary of fewer words may be a heading, under which the detail tells errors apart. */
+const LEAST_WORDS_ALONE = 6;
 
-// Sample: AccessDenied: User is not authorized. These come from the reporter's account or network, whatever the resource.
-const ENVIRONMENTAL =
-  /access ?denied|unauthori[sz]ed|not authorized|forbidden|credentials|permission|expired|throttl|rate ?(?:limit|exceeded)|quota|already ?(?:exists|taken)|deadline exceeded|timeout|timed out|no such host|connection re(?:fused|set)/i;
-// Sample: Reference to undeclared input variable. Core says these of an expression, whichever argument it is in.
-const ABOUT_AN_EXPRESSION =
-  /^(?:Reference to|Invalid (?:reference|index|function|for_each|count|expression|template|operand)|Unsupported attribute|Error in function call|Cycle|Attempt to|Inconsistent conditional|Duplicate )/;
-// Sample: Root resource was present, but now absent.
-const VANISHED = /Root (?:resource|object) was present, but now absent/;
-// Sample: "ledgerarchive" or (thumbs)
-const NAMES = /"[^"]*"|(?<!\w)'[^']*'|\([^()]*\)/g;
-// Sample: Code="StorageAccountAlreadyTaken", the one quotation that is not the reporter's
-const ERROR_CODE = /Code="(?<code>[A-Za-z]+)"/g;
-// Sample: the [0] and ["a"] of rule[0].tags["a"], or the .0 of rule.0.name
-const INDEX = /\[[^\]]*\]|\.\d+(?=\.|$)/g;
+// Sample: Request contains an invalid argument.
+const VAGUE =
+  /^(?:the )?(?:request (?:contains an invalid argument|is (?:invalid|not valid))|precondition check failed|(?:one or more|some) \w+ (?:\w+ )?(?:are|is|were) (?:invalid|not valid)|invalid (?:request|input|parameter)(?: \w+)?|an? (?:\w+ )?error (?:has )?occurred|polling after \w+: polling failed|empty result)\W*$/i;
 
-/** Equal keys mean the same error. Null for a symptom, or an error too generic to point to an earlier issue. */
-export function errorKey({ summary, detail, resourceType, attribute, symptom }: LoggedError): ErrorKey | null {
-  if (symptom || !resourceType || ENVIRONMENTAL.test(summary) || ABOUT_AN_EXPRESSION.test(summary)) return null;
-  const words = plainWords(summary.replace(ERROR_CODE, "$<code>").replace(NAMES, "")).slice(0, MOST_WORDS);
-  const subject = attribute?.replace(INDEX, "") ?? (VANISHED.test(detail ?? "") ? "(root)" : "");
-  // "Provider produced inconsistent result after apply" is long, but covers hundreds of bugs.
-  if (subject === "" && (words.length < TELLING_WORDS || summary.startsWith("Provider produced"))) return null;
-  return {
-    keys: [[words.join(" "), resourceType, subject].join("|")],
-    blamesProject: summary.startsWith("Provider produced"),
-  };
+/** Null for a symptom, the reporter's own trouble, or an error too vague to point to an earlier issue. */
+export function errorKey(error: LoggedError): ErrorKey | null {
+  const { symptom, resourceType } = error;
+  if (symptom || !resourceType) return null;
+  const fault = providerFault(error);
+  const key = fault ? faultKey(fault, resourceType) : messageKey(error, resourceType);
+  return key === null ? null : { keys: [key], blamesProject: fault !== null };
+}
+
+/** Null for an error in none of the forms, whose summary is all there is to show. */
+export function errorText(error: LoggedError): string | null {
+  const fault = providerFault(error);
+  if (fault) {
+    const subject = [withoutIndexes(fault.path), fault.path && fault.kind && `(${fault.kind})`].join(" ").trim();
+    return shortText(subject ? `${fault.form}: ${subject}` : fault.form);
+  }
+  const api = apiError(error);
+  if (api) return shortText([api.operation, api.code, api.message].filter(Boolean).join(": "));
+  const isHeading = error.resourceType && error.detail && withoutAction(error.summary) === "";
+  return isHeading ? shortText(`${error.summary}: ${error.detail}`) : null;
+}
+
+function faultKey({ form, path, kind }: ProviderFault, type: string): string | null {
+  const attribute = withoutIndexes(path);
+  // With no path, one summary covers hundreds of bugs. A provider's own Go type narrows it down as well as a path does.
+  if (attribute === "" && !kind.includes(".")) return null;
+  // One piece of code computes tags_all for every type. Other forms name it when a single type lacks it.
+  const isShared = attribute === "tags_all" && form.startsWith("Provider produced");
+  return [form, isShared ? providerOfType(type) : type, attribute, kind].join("|");
+}
+
+function messageKey(error: LoggedError, type: string): string | null {
+  // The action names the resource, whose name may sound like trouble, as a quota or a timeout policy does.
+  const summary = withoutAction(error.summary);
+  const whole = `${summary} ${error.detail ?? ""}`.trim();
+  if (isAboutConfiguration(error.summary) || isOwnTrouble(whole)) return null;
+  const api = apiError(error);
+  if (api) return apiKey(api, type);
+  const alone = tellingWords(summary);
+  const words = alone.length >= LEAST_WORDS_ALONE ? alone : tellingWords(withoutAction(whole));
+  return words.length < LEAST_OWN_WORDS || VAGUE.test(whole) ? null : ["text", type, words.join(" ")].join("|");
+}
+
+function apiKey({ operation, code, message, reason }: ApiError, type: string): string | null {
+  const words = tellingWords(message);
+  // A code alone comes with unrelated messages.
+  if (code === "" || words.length < LEAST_API_WORDS || VAGUE.test(message)) return null;
+  return ["api", type, operation, code, reason, words.join(" ")].join("|");
 }

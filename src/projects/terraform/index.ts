@@ -1,5 +1,6 @@
 import type { Project } from "../project.ts";
-import { errorKey } from "./error-key.ts";
+import { crashResourceType } from "./crash-resource.ts";
+import { errorKey, errorText } from "./error-key.ts";
 import { HELPERS, isProgram, PLUMBING } from "./frames.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
 import * as products from "./products.ts";
@@ -22,6 +23,7 @@ export const terraform: Project = {
   mergeVersions,
   completeCrash,
   errorKey,
+  errorText,
 
   plumbing: PLUMBING,
   helpers: HELPERS,
@@ -39,6 +41,7 @@ export const terraform: Project = {
   sourceLocation,
   trustedOwners: ["hashicorp", "opentofu", "terraform-providers", "zclconf"],
   crashService: serviceOf,
+  crashResourceType,
   hasReleaseLine,
 
   ...words,

@@ -25,7 +25,9 @@ const RULES: readonly Rule[] = [
   // Sample: Terraform v1.5.7
   rule(TRUST.output, `^(?<tool>Terraform|OpenTofu) v?(?<version>${VERSION})(?=$| {2}| [(#+]| on [a-z]+_)`),
   // Sample: "terraform_version": "1.14.9",
-  rule(TRUST.prose, `^"(?<tool>terraform)_version": "(?<version>${VERSION})"`),
+  rule(TRUST.prose, String.raw`^(?:\{ ?)?"(?<tool>terraform)_version": ?"(?<shared>${VERSION})"`),
+  // Sample: "registry.opentofu.org/hashicorp/local": "2.5.3", which is all that tells the two tools' JSON apart
+  rule(TRUST.formField, String.raw`"registry\.(?<tool>opentofu)\.org/[\w/-]{1,120}": ?"\d`),
   // Sample: OpenTofu will perform the following actions:
   rule(
     TRUST.formField,
@@ -41,7 +43,7 @@ const RULES: readonly Rule[] = [
     String.raw`(?:^|[+*-] )provider\.${NAME}(?: v(?<version>${VERSION})| \(unversioned\)|: version = )`,
   ),
   // Sample: "registry.terraform.io/hashicorp/local": "2.5.3",
-  rule(TRUST.output, String.raw`^"registry\.[\w.]+/[\w-]+/${NAME}": "(?<version>${VERSION})"`),
+  rule(TRUST.output, String.raw`(?:^|\{ ?)"registry\.[\w.]+/[\w-]+/${NAME}": ?"(?<version>${VERSION})"`),
   // Sample: - Installed hashicorp/aws v5.31.0 (signed by HashiCorp)
   rule(
     TRUST.output,
@@ -81,8 +83,9 @@ export function readOutput(line: Line, versions: VersionFindings): void {
   if (line.logger) notePlugin(line.logger, versions);
   if (!ANY_RULE.test(line.text)) return;
   for (const { pattern, trust } of RULES) {
-    const { tool, provider, version, binary, type } = pattern.exec(line.text)?.groups ?? {};
+    const { tool, provider, version, shared, binary, type } = pattern.exec(line.text)?.groups ?? {};
     if (tool) versions.tool(toolNamed(tool), normalizeVersion(version), trust);
+    if (shared) versions.eitherToolVersion(normalizeVersion(shared), trust);
     if (provider) versions.provider(provider, normalizeVersion(version), trust);
     if (binary) notePlugin(binary, versions);
     if (type) versions.resourceType(type);

@@ -1,4 +1,5 @@
 import type { Line } from "../../../logs/lines/line.ts";
+import { CAPS } from "../../../model/caps.ts";
 import type { ToolName } from "../../../model/facts.ts";
 import { providerOfType } from "../addresses.ts";
 import { isWellKnownProvider } from "../known-providers.ts";
@@ -24,12 +25,27 @@ const PROVIDER_HEADING = /^(?:terraform )?(?:(?<provider>[a-z][\w-]{1,40}) )?pro
 // Sample: New or Affected Resource(s)
 const RESOURCES_HEADING = /^(?:new or )?affected (?:resource|data source)/i;
 // Sample: * aws_lb
-const LISTED_TYPE = /(?<![\w./-])(?<type>[a-z][a-z\d]+_[a-z\d_]+)(?![\w/-])/g;
+const LISTED_TYPE = /(?<![\w./-])(?:data\.)?(?<type>[a-z][a-z\d]+_[a-z\d_]+)(?![\w/-])/g;
+// Sample: what is left of `- acme_stack (data source), acme_team` without its types
+const LIST_FILLING = /^(?:[\W\d]|and|data|source|resource)*$/i;
+// Sample: Terraform Configuration Files, as a saved page shows the next heading
+const NEXT_FIELD = /^(?:(?:potential )?terraform config|(?:expected|actual) behavio|debug output|relevant error)/i;
+// Sample: aws_lb in a sentence, but not the setting aws_region
+const MENTIONED_TYPE =
+  /(?<![\w./-])(?:aws|azurerm|google)_(?!region|profile|access_key|secret_|session_|account_id|credentials|application_cred)[a-z\d_]{2,100}(?![\w/-])/g;
+// Sample: the newest hcloud (1.31.0)
+const BRACKETED_VERSION = new RegExp(
+  String.raw`(?<![\w/.-])(?<name>[a-z][\w-]{1,40})(?<said> provider)? \(v?(?<version>${VERSION})\)`,
+  "gi",
+);
+// Sample: the names of providers that are also those of programs, as in: on kubernetes (1.29.0)
+const ALSO_A_PROGRAM =
+  /^(?:kubernetes|helm|docker|vault|consul|nomad|boundary|grafana|gitlab|keycloak|postgresql|mysql|rabbitmq|libvirt|proxmox|vsphere|openstack|http|tls|dns|time|local|archive|template|random|external|assert)$/i;
 // Sample: 1.4.6
 const HAS_VERSION = /\d\.\d+\.\d/;
-// Sample: She is on Terraform v1.2.9.
+// Sample: She is on Terraform v1.2.9, or: terraform1.4.6
 const TOOL_VERSION = new RegExp(
-  String.raw`(?<![\w/.-])(?<tool>terraform|opentofu|tofu|tf)(?: core| cli)?(?: -{0,2}version)?(?: is| ?[:=-])? {1,8}\(?v?\.?(?<version>${VERSION})`,
+  String.raw`(?<![\w/.-])(?<tool>terraform|opentofu|tofu|tf)(?: core| cli)?(?: -{0,2}version)?(?:(?: is| ?[:=-])? {1,8}\(?|[:=@]?)v?\.?(?<version>${VERSION})`,
   "gi",
 );
 // Sample: Kubernetes provider version: 2.30.0_x5, provider aws v3.35.0, hashicorp/aws v5.1.0
@@ -54,6 +70,10 @@ const END_OF_CLAUSE = /[,;]|\. | but /;
 
 /** Reads what the reporter wrote about versions and resources, in the fields of an issue form or in sentences. */
 export class ProseReader {
+  /** The types in the affected-resources field. */
+  readonly affectedTypes = new Set<string>();
+  /** The large providers' types, wherever a sentence names one. */
+  readonly mentionedTypes = new Set<string>();
   readonly #versions: VersionFindings;
   #field: Field | null = null;
   #fieldLines = 0;
@@ -70,10 +90,13 @@ export class ProseReader {
     if (++this.#fieldLines > FIELD_LINES || HEADING.test(line.text)) this.#field = null;
     if (line.level !== null || line.boxed) return;
     const text = line.text.slice(0, LONGEST_SENTENCE).replace(DECORATION, "").trim();
+    if (this.#field === "resources" && NEXT_FIELD.test(text)) this.#field = null;
+    for (const [type] of text.matchAll(MENTIONED_TYPE)) addType(this.mentionedTypes, type);
     const field = fieldNamed(text);
     if (field) {
       this.#field = field;
       this.#fieldLines = 0;
+      if (field === "resources") this.#readResources(text.slice(text.indexOf(":") + 1));
     } else if (this.#field === "resources") {
       this.#readResources(text);
     } else if (HAS_VERSION.test(text)) {
@@ -83,10 +106,15 @@ export class ProseReader {
   }
 
   #readResources(text: string): void {
+    const isList = LIST_FILLING.test(text.replace(LISTED_TYPE, ""));
     for (const { groups } of text.matchAll(LISTED_TYPE)) {
       const type = groups?.type ?? "";
       // The field takes free text, in which an attribute looks just like a resource type.
-      if (!type.includes("xxx") && isWellKnownProvider(providerOfType(type) ?? "")) this.#versions.resourceType(type);
+      const isWellKnown = isWellKnownProvider(providerOfType(type) ?? "");
+      if (type.includes("xxx") || !(isWellKnown || isList)) continue;
+      if (isWellKnown) this.#versions.resourceType(type);
+      if (!text.includes("=")) addType(this.affectedTypes, type);
+      if (isList) this.#fieldLines = 0;
     }
   }
 
@@ -98,6 +126,12 @@ export class ProseReader {
       this.#versions.tool(toolNamed(groups?.tool ?? ""), normalizeVersion(groups?.version), trust);
     for (const { groups } of providers) {
       this.#noteProvider(groups?.before ?? groups?.bare ?? groups?.after ?? null, groups?.version, trust);
+    }
+    for (const { groups } of versionsThatRan(text, BRACKETED_VERSION)) {
+      const { name = "", said, version } = groups ?? {};
+      if (said || (isWellKnownProvider(name.toLowerCase()) && !ALSO_A_PROGRAM.test(name)))
+        this.#noteProvider(name, version, trust);
+      else this.#versions.providerVersion(name.toLowerCase(), normalizeVersion(version), TRUST.implied);
     }
   }
 
@@ -117,6 +151,10 @@ export class ProseReader {
     // Neither tool has a second major version, so a higher number is a provider's, in the wrong field.
     else if (Number.parseInt(version, 10) <= 1) this.#versions.tool(field.tool, version, TRUST.formField);
   }
+}
+
+function addType(types: Set<string>, type: string): void {
+  if (types.size < CAPS.resourceTypes) types.add(type);
 }
 
 function fieldNamed(text: string): Field | null {

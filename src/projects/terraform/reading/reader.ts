@@ -41,15 +41,25 @@ export class TerraformReader implements ProjectReader {
   }
 
   finish(): Partial<Facts> {
-    const errors = this.#errors.finish();
+    const affectedTypes = [...this.#prose.affectedTypes];
+    const errors = this.#errors.finish(this.#onlyType());
     const run = this.#run.finish();
-    for (const { resourceType } of errors) if (resourceType) this.#versions.resourceType(resourceType);
+    for (const { resource, resourceType } of errors)
+      if (resource && resourceType) this.#versions.resourceType(resourceType);
     return {
       ...this.#versions.conclude(),
       ...run,
       resourceTypes: [...this.#versions.resourceTypes],
+      ...(affectedTypes.length > 0 && { affectedTypes }),
       errors,
       signs: distinctSigns([...this.#signs, ...errors.flatMap((error) => signOfError(error) ?? [])]),
     };
+  }
+
+  #onlyType(): string | null {
+    const { affectedTypes, mentionedTypes } = this.#prose;
+    const named = new Set([...this.#versions.resourceTypes, ...affectedTypes]);
+    const [only = null, ...others] = named.size > 0 ? named : mentionedTypes;
+    return others.length === 0 ? only : null;
   }
 }

@@ -12,6 +12,10 @@ const SIGNS: Trigger[] = [
 
 const ERRORS: Trigger[] = [
   { literal: "Error: ", sample: "Error: Unsupported argument" },
+  { literal: "d inconsistent", sample: "Provider produced inconsistent final plan" },
+  { literal: "d invalid ", sample: "Provider returned invalid result object after apply" },
+  { literal: "Value Conversion", sample: "Value Conversion Error" },
+  { literal: "ffs didn", sample: "aws_vpc.main: diffs didn't match during apply." },
   { literal: "occurred:", sample: "1 error(s) occurred:\n\n* aws_vpc.main: invalid CIDR" },
   { literal: "Errors:", sample: "Errors:\n\n* aws_vpc.main: invalid CIDR" },
   { literal: "[ERROR] vertex", sample: '2024-01-02T03:04:05.678Z [ERROR] vertex "aws_vpc.main" error: invalid CIDR' },
@@ -65,5 +69,5 @@ export const TRIGGERS: Triggers = {
   literals: [...SIGNS, ...ERRORS, ...VERSIONS, ...PROVIDERS, ...RESOURCES],
   // Sample: any line of an issue that names the tool, a provider, a resource or a version, or is part of a debug log
   prose:
-    /terraform|tofu|provider|resource|version|error|plugin|\d\.\d+\.\d|\[(?:trace|debug|info|warn)|"@level|data "|ephemeral "|_\w{1,60}\.[\w-]{1,80}[ :[]|_a[mr][dm]64/,
+    /terraform|tofu|provider|resource|version|error|plugin|\d\.\d+\.\d|\[(?:trace|debug|info|warn)|"@level|data "|ephemeral "|_\w{1,60}\.[\w-]{1,80}[ :[]|_a[mr][dm]64|(?:aws|azurerm|google)_|when (?:applying|expanding)|unexpected status/,
 };

@@ -14,12 +14,18 @@ export class VersionFindings {
   readonly resourceTypes = new Set<string>();
   #toolName: { name: ToolName; trust: number } | null = null;
   readonly #toolVersions = new Map<ToolName, VersionEvidence>();
+  #eitherToolVersion: VersionEvidence | undefined;
   readonly #providers = new Map<string, VersionEvidence>();
   readonly #hints = new Map<string | null, VersionEvidence>();
 
   tool(name: ToolName, version: string | null, trust: number): void {
     if (trust > (this.#toolName?.trust ?? 0)) this.#toolName = { name, trust };
     if (version) this.#toolVersions.set(name, better(this.#toolVersions.get(name), { version, trust }));
+  }
+
+  /** A version in JSON, where OpenTofu too calls it `terraform_version`. */
+  eitherToolVersion(version: string | null, trust: number): void {
+    this.#eitherToolVersion ??= { version, trust };
   }
 
   provider(name: string, version: string | null, trust: number): void {
@@ -57,7 +63,7 @@ export class VersionFindings {
 
   conclude(): Pick<Facts, "tool" | "providers" | "trust"> {
     const name = this.#toolName?.name;
-    const version = name && this.#toolVersions.get(name);
+    const version = name && (this.#toolVersions.get(name) ?? this.#eitherToolVersion);
     const inUse = [...this.#providers].filter(([provider, evidence]) => !this.#isOnlyAPrefix(provider, evidence));
     const providers = inUse.map(([provider, evidence]): [string, VersionEvidence] => {
       const hint = this.#hints.get(provider) ?? (inUse.length === 1 ? this.#hints.get(null) : undefined);
