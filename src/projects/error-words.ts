@@ -9,6 +9,8 @@ const REQUEST_ID =
 // Sample: the field in: Value 'x' at 'deck.1.ramp' failed, or: `sku_name` must be set
 const QUOTED_FIELD =
   /(?<=\b(?:at|field|parameter|attribute|argument|property|setting):? )\\?["'](?<named>[a-z][\w.[\]]{0,200})\\?["']|`(?<code>[a-z][\w.]{0,200})`|["'](?<snake>[a-z]+(?:[_.][a-z\d]+){0,9}_[a-z]+)["']/gi;
+// Sample: 'NoncurrentDays' must be positive
+const QUOTED_MEMBER = /'(?<member>(?:[A-Z][a-z]{1,30}){1,8})'/g;
 // Sample: Valid values are: a, b, c. Such lists grow with time.
 const ALLOWED_LIST =
   /\b(?:(?:valid|allowed|supported|possible|available|accepted) \w+(?: are| include|:)|one of\b|enum value set).*/i;
@@ -33,7 +35,10 @@ export function withoutIndexes(path: string): string {
 
 /** The words of a message that every reporter of it sees: field names stay, and ids, names and values go. */
 export function tellingWords(message: string): string[] {
-  const text = message.replace(REQUEST_ID, "").replace(QUOTED_FIELD, "$<named>$<code>$<snake>");
+  const text = message
+    .replace(REQUEST_ID, "")
+    .replace(QUOTED_FIELD, "$<named>$<code>$<snake>")
+    .replace(QUOTED_MEMBER, "$<member>");
   return withoutData(text.replace(ALLOWED_LIST, ""))
     .split(/\s+/)
     .map((word) => withoutIndexes(word.replace(MARKS, "")).toLowerCase())

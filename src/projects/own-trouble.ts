@@ -6,7 +6,7 @@ const ANYWHERE = anyOf(
     // Sample: AccessDenied: User is not authorized
     /access ?(?:is )?(?:denied|not ?configured)|un(?:authori[sz]ed|authenticated)|not (?:authori[sz]ed|permitted|logged in)|forbidden|permissions? ?denied|(?:insufficient|missing|have|lacks?|required) (?:\w+ ){0,2}(?:permission|privilege|scope)|auth(?:entication|orization)? ?(?:fail|required|error)|(?:to|not) authenticate|OptInRequired|SubscriptionNotRegistered|MissingSubscriptionRegistration|DisallowedByPolicy/,
     // Sample: no valid credential sources found
-    /(?:invalid|bad|no|wrong|missing|expired|valid) ?(?:client ?)?(?:credential|token|password|api key)|credentials? (?:\w+ ){0,3}(?:invalid|expired|missing)|(?:has|is) expired|SignatureDoesNotMatch|not configured|not set\b/,
+    /(?:invalid|bad|no|wrong|missing|expired|valid) ?(?:client ?)?(?:credential|token|password|api key)|credentials? (?:\w+ ){0,3}(?:invalid|expired|missing)|(?:has|is) expired|SignatureDoesNotMatch|not configured|variable (?:\S+ )?(?:is )?not set/,
     // Sample: LimitExceededException
     /quota ?(?:exceeded|limit|reached)|exceed\w* (?:\w+ ){0,4}quota|quota \S{1,100} exceeded|limit ?(?:exceeded|reached)|(?:has|have) been reached|throttl(?:ed|ing ?(?:exception|:))|rate ?(?:limit(?:ed| exceeded)|exceeded)|TooMany|too many (?:requests|open files)|Insufficient\w*Capacity|(?:insufficient|enough) (?:\w+ )?(?:capacity|resources)|SkuNotAvailable|AllocationFailed|resource_?(?:pool_)?exhausted|no space left|out of memory/,
     // Sample: timeout while waiting for state

@@ -4,7 +4,8 @@ import type { Crash, Frame } from "../../model/facts.ts";
 const RESOURCE_FUNCTION =
   /\.(?:[rR]esource|[dD]ataSource)[A-Z]\w*(?:\.|$)|\.\(?\*?\w*(?:[rR]esource|[dD]ataSource)\w*\)?\./;
 // Sample: github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema.(*Resource).Apply
-const SHARED_CODE = /terraform-plugin-|ResourceProvider|\/helper\/|\/(?:plugin|rpc|sdk|framework|tpgresource)\.|\/terraform\.[^/]*$/;
+const SHARED_CODE =
+  /terraform-plugin-|ResourceProvider|\/helper\/|\/(?:plugin|rpc|sdk|framework|tpgresource)\.|\/terraform\.[^/]*$/;
 // Sample: resource_aws_db_instance.go, data_source_compute_image.go or storage_account_resource.go
 const RESOURCE_FILE =
   /(?:^|[\\/])(?:(?:resource|data_?source)_(?<after>[a-z\d_]+?)|(?<before>[a-z\d_]+?)_(?:resource|data_source))(?:_gen|_migrate)?\.go$/;

@@ -11,6 +11,9 @@ const LEAST_OWN_WORDS = 4;
 /** A summary of fewer words may be a heading, under which the detail tells errors apart. */
 const LEAST_WORDS_ALONE = 6;
 
+// Sample: Please report this issue to the provider developers. Such words surround many different messages.
+const STOCK_WORDS =
+  /(?:An unexpected error (?:occurred|was encountered)|Please (?:retry|report|contact)|This is (?:always )?an? (?:bug|error|issue))[^.:]*[.:]?|unexpected state '[^']*', wanted target '[^']*'\.?|last error: /g;
 // Sample: Request contains an invalid argument.
 const VAGUE =
   /^(?:the )?(?:request (?:contains an invalid argument|is (?:invalid|not valid))|precondition check failed|(?:one or more|some) \w+ (?:\w+ )?(?:are|is|were) (?:invalid|not valid)|invalid (?:request|input|parameter)(?: \w+)?|an? (?:\w+ )?error (?:has )?occurred|polling after \w+: polling failed|empty result)\W*$/i;
@@ -53,8 +56,8 @@ function messageKey(error: LoggedError, type: string): string | null {
   if (isAboutConfiguration(error.summary) || isOwnTrouble(whole)) return null;
   const api = apiError(error);
   if (api) return apiKey(api, type);
-  const alone = tellingWords(summary);
-  const words = alone.length >= LEAST_WORDS_ALONE ? alone : tellingWords(withoutAction(whole));
+  const alone = tellingWords(summary.replace(STOCK_WORDS, ""));
+  const words = alone.length >= LEAST_WORDS_ALONE ? alone : tellingWords(withoutAction(whole).replace(STOCK_WORDS, ""));
   return words.length < LEAST_OWN_WORDS || VAGUE.test(whole) ? null : ["text", type, words.join(" ")].join("|");
 }
 

@@ -19,7 +19,7 @@ export const DIFFS_DIFFER = /diffs didn['’]t match/;
 // Sample: Mismatch reason: attribute mismatch: tags.%
 const MISMATCH = /Mismatch reason: (?<kind>attribute mismatch|extra attributes|value mismatch): (?<path>[\w.~-]*\w)/;
 // Sample: Target Type: []ferry.rampModel
-const TARGET_TYPE = /(?:Target|Struct) Type: (?<type>\S+)/;
+const TARGET_TYPE = /(?:Target Type|Struct): (?<type>\S+)/;
 // Sample: Received null value, however the target type cannot handle null values.
 const RECEIVED = /Received (?<value>null|unknown) value/;
 

@@ -85,6 +85,7 @@ test.each([
 test.each([
   [aws("Bad: Value 'x' at 'deck.ramp' failed to satisfy"), aws("Bad: Value 'x' at 'deck.lane' failed to satisfy")],
   [placed("`ramp` must be set on a floating deck"), placed("`lane` must be set on a floating deck")],
+  [aws("Bad: 'Days' must be positive here"), aws("Bad: 'NoncurrentDays' must be positive here")],
   [placed("Client Error", "The ramp has no deck"), placed("Client Error", "The lane has no ramp")],
   [
     placed("creating Ferry Dock Landing Ramp Rule (a)", "the ramp has no deck"),
@@ -96,6 +97,11 @@ test.each([
 
 test.each([
   placed("Plugin did not respond"),
+  placed("waiting for Dock (a) create: unexpected state 'FAILED', wanted target 'READY'. last error: %!s(<nil>)"),
+  placed(
+    "Unable to Create Dock",
+    "An unexpected error occurred while creating it. Please report this to the developers.",
+  ),
   placed("creating Dock (a)", "operation error Ferry: CreateDock, AccessDenied: The role may not do this"),
   placed("googleapi: Error 503: The grove is being replanted., backendError"),
   placed("googleapi: Error 400: Request contains an invalid argument., badRequest"),

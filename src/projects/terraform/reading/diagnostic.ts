@@ -41,6 +41,8 @@ const FAULT_PATHS: readonly RegExp[] = [
   new RegExp(String.raw`(?:value for|new value:|planned value:) \.${PATH}(?::|\[cty\.)`),
   // Sample: an unknown value for aws_ferry_dock.a.deck[0].arn. All values must be known
   new RegExp(String.raw`value for ${ADDRESS}\.${PATH}(?::|\.(?: |$))`),
+  // Sample: Object defines fields not found in struct: ramp.
+  /not found in (?:struct|object): (?<attribute>\w{1,200})/,
   // Sample: Path: deck[0].ramp
   new RegExp(String.raw`\bPath: ${PATH}(?: |$|\[Value)`),
 ];

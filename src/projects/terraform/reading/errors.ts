@@ -22,7 +22,9 @@ const START_OF_PLACE = new RegExp(
 );
 // Sample: Path: deck[0].ramp, which starts a later paragraph of the same error
 const LATER_PARAGRAPH =
-  /^(?:Received (?:null|unknown) value|Path:|Details:|Status: "|API Response:|-{3,}(?:$|\[)|Please include the following|Terraform Version: |Mismatch reason: )/;
+  /^(?:Received (?:null|unknown) value|Path:|(?:HTTP|Original) Error: |Cause: |Details:|Status: "|API Response:|-{3,}(?:$|\[)|Please include the following|Terraform Version: |Mismatch reason: )/;
+// Sample: Please report the following to the provider developer:
+const ANNOUNCES_MORE = /(?:developers?|following \w+):$/;
 // Sample: ╵ at the foot of a box, or the start of whatever comes next
 const END_OF_ERROR =
   /^(?:[╵╷]|```|~~~|#{1,4} |Warning: |panic: |goroutine \d|Stack trace from |!{5}|\$ |Releasing state lock|Usage:|Diff One )/;
@@ -128,7 +130,8 @@ export class ErrorReader {
     const { place, detail } = open;
     const endsSummary = place.length === 0 && START_OF_PLACE.test(text);
     // With no box to bound it, the detail is taken to be one paragraph, unless the next is known to belong.
-    const goesOn = !open.isAfterGap || endsSummary || LATER_PARAGRAPH.test(text) || detail.at(-1)?.endsWith(":");
+    const goesOn =
+      !open.isAfterGap || endsSummary || LATER_PARAGRAPH.test(text) || ANNOUNCES_MORE.test(detail.at(-1) ?? "");
     const hasEnded = text !== "" && (open.boxed ? !boxed : !goesOn);
     open.isAfterGap = text === "" && detail.length > 0;
     if (hasEnded || ++open.lines > MOST_LINES) {
