@@ -9,6 +9,11 @@ export const SETTINGS_PATH = ".github/inquest.yml";
 export interface Settings {
   comment: "auto" | "matches" | "always" | "never";
   suggestRelated: boolean;
+  announceFixes: boolean;
+  /** The issue on which the weekly digest and each burst are posted. */
+  digestIssue: number | false;
+  /** Other repositories to look for a crash in, as `owner/name`. */
+  alsoSearch: string[];
   dryRun: boolean;
   skip: { labels: string[]; authors: string[] };
   /** Each is a template, or false for no label. `version` may also be "auto". */
@@ -19,6 +24,7 @@ export interface Settings {
     knownBug: string | false;
     regression: string | false;
     needsLogs: string | false;
+    burst: string | false;
     service: string | false;
     upstream: string | false;
   };
@@ -51,11 +57,14 @@ const LONGEST_LABEL = 50;
 const LONGEST_PATTERN = 1000;
 const LONGEST_RANGE = 200;
 const LONGEST_NOTE = 1000;
+const MOST_SEARCHED = 5;
 
 // provider/{provider}
 const PLACEHOLDER = /\{[^{}]*\}|[{}]/g;
 // google-beta
 const PROVIDER_NAME = /^[A-Za-z0-9][\w-]*$/;
+// opentofu/opentofu
+const REPOSITORY_NAME = /^[\w-]+\/[\w.-]+$/;
 // aws_db_*
 const TYPE_PATTERN = /^[\w*-]+$/;
 
@@ -114,6 +123,7 @@ const labelsSchema = z.strictObject({
   knownBug: label({ usual: "known-bug", description: "For an issue that is a known bug." }),
   regression: label({ usual: "regression", description: "For a crash in a version that should have its fix." }),
   needsLogs: label({ usual: "needs-logs", description: "For a sign of a crash with no stack." }),
+  burst: label({ usual: "burst", description: "For a bug whose reports come much faster than they usually do." }),
   service: label({
     usual: "service/{service}",
     placeholders: ["service"],
@@ -212,6 +222,21 @@ export const settingsSchema: z.ZodType<Settings> = z
       .boolean("must be true or false")
       .default(false)
       .describe("Also comment on a bug report that reads very much like an earlier issue."),
+    announceFixes: z
+      .boolean("must be true or false")
+      .default(false)
+      .describe("Post one short comment on a bug's open issues when its fix is released."),
+    digestIssue: z
+      .union([z.int().min(1, NOT_AN_ISSUE), z.literal(false)], NOT_AN_ISSUE)
+      .default(false)
+      .describe("The issue on which to post a weekly digest, and each burst of reports at once."),
+    alsoSearch: section(
+      z
+        .array(text.regex(REPOSITORY_NAME, "must be a repository, as OWNER/NAME"), "must be a list")
+        .max(MOST_SEARCHED, `must list at most ${MOST_SEARCHED} repositories`)
+        .prefault([]),
+      "Other public repositories in the same store to look for a crash or an error in, as OWNER/NAME.",
+    ),
     dryRun: z
       .boolean("must be true or false")
       .default(false)

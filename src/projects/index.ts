@@ -31,6 +31,7 @@ export const projects = {
   errorKey: first((project) => project.errorKey),
   isVersionTyped: first((project) => project.isVersionTyped),
   projectVersion: first((project) => project.projectVersion),
+  completeError: first((project) => project.completeError),
   completeCrash: first((project) => project.completeCrash),
 
   plumbing: union((project) => project.plumbing),

@@ -24,6 +24,8 @@ export interface ProjectReading {
   mergeVersions(all: readonly Facts[]): Partial<Facts>;
   /** Fills in what a crash's own lines did not show, such as its version, from the facts around it. */
   completeCrash(crash: Crash, facts: Facts): Crash | null;
+  /** Fills in what an error's own text did not show, such as its resource type, from the rest of the report. */
+  completeError(error: LoggedError, facts: Facts): LoggedError | null;
   /** Whether these facts have the crash's version only on the reporter's word, and not from the program's output. */
   isVersionTyped(crash: Crash, facts: Facts): boolean | null;
   /** Which of the versions that a text mentions is that of the repository's own project. */

@@ -4,7 +4,7 @@ import type { Crash, Frame, LoggedError, ToolName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
 import { digest } from "../text/digest.ts";
 import { blame, stableName } from "./culprit.ts";
-import { findCulprit, provenPlaces } from "./own-code.ts";
+import { findCulprit, provenNames, provenPlaces } from "./own-code.ts";
 import { projectPlaces } from "./project-places.ts";
 
 /** Raise this whenever a crash or an error would get other keys, so that indexes are rebuilt. */
@@ -57,7 +57,7 @@ export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerpri
   const isOverflow = message.fault === "recursion";
   const places = (): string[] => {
     if (message.fault === "environment") return [];
-    if (isOverflow) return cycleIn(frames.filter((frame) => isClaimed || canProve(crash, frame, codebase)).map(name));
+    if (isOverflow) return cycleIn(isClaimed ? frames.map(name) : provenNames(crash, codebase));
     return isClaimed && blamed ? projectPlaces(crash, blamed, kind) : provenPlaces(crash, codebase, message);
   };
   // Exporting a function changes only the case of its name.
@@ -96,10 +96,6 @@ export function conflicts(a: Fingerprint, b: Fingerprint): boolean {
 /** For a stack that never leaves the runtime and the standard library. */
 function innermost(crash: Crash): Frame | undefined {
   return crash.frames.find((frame) => languageOf(crash).origin(frame, null) !== "runtime") ?? crash.frames[0];
-}
-
-function canProve(crash: Crash, frame: Frame, codebase: Codebase | null): boolean {
-  return !["runtime", "entry", "script"].includes(languageOf(crash).origin(frame, codebase));
 }
 
 function comparableStack(crash: Crash, frames: readonly Frame[], name: (frame: Frame) => string): string[] {

@@ -35,8 +35,6 @@ export function provenPlaces(crash: Crash, codebase: Codebase | null, message: M
   const language = languageOf(crash);
   const frames = placeFrames(crash, codebase);
   const name = ({ frame }: PlacedFrame): string => language.qualifiedName(frame, codebase);
-  const exactly = (placed: PlacedFrame): string =>
-    `${name(placed)} ${baseName(placed.frame.file ?? "")}:${placed.frame.line}`;
   const depth = frames.findIndex(({ origin }) => !isInstalled(origin));
   const [installed, suspect] = depth === -1 ? [frames, undefined] : [frames.slice(0, depth), frames[depth]];
   const places: string[] = [];
@@ -47,7 +45,7 @@ export function provenPlaces(crash: Crash, codebase: Codebase | null, message: M
     // A name that other code can have, or a crash with no message, is one bug only at one line.
     const needsLine = suspect.origin === "script" || language.isNameless(suspect.frame) || crash.message === "";
     if (!needsLine || suspect.frame.line !== null) {
-      places.push([...route, needsLine ? exactly(suspect) : name(suspect)].join(" < "));
+      places.push([...route, needsLine ? nameAtLine(suspect.frame, name(suspect)) : name(suspect)].join(" < "));
     }
   }
   const isOwn = suspect?.origin === "own";
@@ -55,6 +53,19 @@ export function provenPlaces(crash: Crash, codebase: Codebase | null, message: M
     places.unshift(installed.slice(0, LIBRARY_FRAMES).map(name).join(" < "));
   }
   return places;
+}
+
+/** Each frame by a name that no other program's frame has. */
+export function provenNames(crash: Crash, codebase: Codebase | null): string[] {
+  return placeFrames(crash, codebase).flatMap(({ frame, origin }) => {
+    const name = languageOf(crash).qualifiedName(frame, codebase);
+    if (origin === "entry") return [];
+    return origin === "script" ? nameAtLine(frame, name) : name;
+  });
+}
+
+function nameAtLine({ file, line }: Frame, name: string): string {
+  return `${name} ${baseName(file ?? "")}:${line}`;
 }
 
 /** A library that fails near where it was entered was most likely given something bad, by each caller in its own way. */

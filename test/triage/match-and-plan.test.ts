@@ -101,7 +101,7 @@ test.each([
     ...planned,
     comment: planned.comment?.split("\n")[0] ?? null,
     labels: planned.labels.map(({ name }) => name),
-  }).toEqual({
+  }).toMatchObject({
     comment: headline && expect.stringContaining(headline),
     labels,
     cites,

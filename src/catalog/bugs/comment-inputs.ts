@@ -1,5 +1,6 @@
 import { digest } from "../../text/digest.ts";
 import { type Bugs, issueNumbers } from "./bugs.ts";
+import { spreadShownOn } from "./spread.ts";
 import { KEYS } from "./summary.ts";
 
 /** A digest of what the database says of an issue's bugs, and of the other issues that its comment names. */
@@ -16,7 +17,8 @@ export function bugsDigest(bugs: Bugs, issue: number, cites: number[]): string {
     const bug = bugs.ofIssue(other);
     return bug && [bug.canonical, bug.isOpen, bug.fix];
   });
-  return digest(JSON.stringify([own, cited]));
+  const spread = spreadShownOn(issue, bugs.ofIssue(issue));
+  return digest(JSON.stringify([own, cited, ...(spread ? [spread] : [])]));
 }
 
 /** An open issue whose comment or labels no longer agree with the database. `digest` names how things stand now. */

@@ -20,6 +20,7 @@ import {
   standingDuplicateMark,
   type Verdict,
 } from "../records/record.ts";
+import { knownAuthor } from "../records/sources.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";
 
 const SUMMARY_VERSION = 2;
@@ -46,6 +47,8 @@ const failureSchema = z.object({
   subject: z.boolean(),
   /** When a failure that the issue is not about came up in it. */
   postedAt: z.string().nullable(),
+  /** Null where it is not known who reported it. */
+  author: z.string().nullable(),
   version: z.string().nullable(),
   product: z.string().nullable(),
 });
@@ -76,7 +79,7 @@ export const summarySchema = z.object({
   fixVerdicts: z.array(
     z.object({ version: z.string(), released: z.boolean(), at: z.string(), own: fingerprintSchema.nullable() }),
   ),
-  /** What the bot's words on an open issue rest on. */
+  /** What the bot's words rest on, for as long as it keeps them up to date. */
   commentInputs: z.object({ bugs: z.string(), cites: z.array(z.number()) }).nullable(),
 });
 
@@ -96,7 +99,7 @@ export const KEYS = {
   noStack: "no-stack",
   /** Issues with no stack, and a link that was not followed or not read to its end. */
   unreadLog: "unread-log",
-  /** Open issues on which the bot has spoken or labelled. */
+  /** Issues whose comment and labels the bot keeps up to date. */
   answered: "answered",
   provisional: "provisional",
   /** Issues whose fix a new release could change. */
@@ -120,7 +123,8 @@ export function toFailure(found: FoundCrash | FoundError): Failure | null {
     "error" in found
       ? found
       : { product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null), version: found.crash.version };
-  return fingerprint && { fingerprint, subject, postedAt: subject ? null : source.post.createdAt, version, product };
+  const postedAt = subject ? null : source.post.createdAt;
+  return fingerprint && { fingerprint, subject, postedAt, author: knownAuthor(source), version, product };
 }
 
 export function toIndexEntry(record: IssueRecord): IndexEntry<Summary> {
@@ -169,7 +173,9 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
         : [],
     ),
     commentInputs:
-      commentInputs && issue.state === "open" ? { bugs: commentInputs.bugs, cites: commentInputs.cites } : null,
+      commentInputs && (issue.state === "open" || commentInputs.fixState === "unreleased")
+        ? { bugs: commentInputs.bugs, cites: commentInputs.cites }
+        : null,
   };
 }
 

@@ -25,7 +25,8 @@ export function findErrors(sources: Source[], facts: Facts, codebase: Codebase |
   const released = codebase && projects.repositoryProduct(codebase.name);
   const found = sources.flatMap((source) =>
     source.facts.errors
-      .flatMap((error): FoundError | [] => {
+      .flatMap((bare): FoundError | [] => {
+        const error = (source.file && projects.completeError(bare, facts)) ?? bare;
         const fingerprint = fingerprintError(error);
         const product = error.provider ? providerProduct(error.provider) : (released ?? OWN_PROJECT);
         const version = productVersion(product, source.facts) ?? productVersion(product, facts);

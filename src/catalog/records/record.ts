@@ -117,6 +117,8 @@ const commentInputsSchema = storedObject({
   evidence: z.array(z.string()),
   /** Whether history was still being imported. */
   provisional: z.boolean(),
+  /** How far the fix of the author's bug had come. */
+  fixState: z.enum(["none", "unreleased", "released"]).optional(),
 });
 
 /** What the bot has done on an issue, and has still to do. The keys are as stored; `BotState` has the plain names. */
@@ -131,6 +133,7 @@ const botSchema = storedObject({
   handled: z.array(commentId),
   spent: z.array(time),
   quietSince: time.nullable().default(null),
+  announced: z.array(z.string()).default([]),
   commentDigests: z.array(z.string()).default([]),
 }).transform(
   ({ invited, owesFetch, owesAnswer, basis, spent, ...rest }): BotState => ({
@@ -156,6 +159,8 @@ export interface BotState {
   comment: number | null;
   /** Of the texts that the bot last wrote, or was about to write. A comment with any other text was edited by a person. */
   commentDigests: string[];
+  /** The fix versions whose release the bot has announced in a comment of its own. */
+  announced: string[];
   /** The labels that the bot added. */
   labels: string[];
   commentInputs: z.infer<typeof commentInputsSchema> | null;
@@ -245,6 +250,7 @@ export function blankRecord(number: number): IssueRecord {
       downloadTimes: [],
       quietSince: null,
       commentDigests: [],
+      announced: [],
     },
   };
 }

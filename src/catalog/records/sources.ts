@@ -34,9 +34,13 @@ export function collectSources({ issue, posts, logs, codebase }: EvidenceInput):
   return withoutQuotes(all).map((source) => ({ ...source, facts: withProjectVersion(source.facts, codebase) }));
 }
 
+export function knownAuthor({ post }: Source): string | null {
+  return post.author === GHOST ? null : post.author;
+}
+
 /** Equal for the sources of one person. */
-export function personKey({ post }: Source): string {
-  return post.author === GHOST ? `${post.comment}` : `@${post.author}`;
+export function personKey(source: Source): string {
+  return knownAuthor(source) ?? `#${source.post.comment}`;
 }
 
 export function withProjectVersion(facts: Facts, codebase: IssueRecord["codebase"]): Facts {

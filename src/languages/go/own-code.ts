@@ -64,7 +64,7 @@ function ownFolder(frame: Frame, codebase: Codebase): string | null {
   if (path !== "main") return pathInside(path, codebase);
   // Every program's main package has one name, so only its file can show whose it is.
   const file = (frame.file ?? "").replace(CACHED_VERSION, "").replace(MAJOR_VERSION, "");
-  const roots = [...modulePaths(codebase), `${codebase.owner}/${codebase.name}`];
+  const roots = [...modulePaths(codebase), codebase.name];
   const root = roots.map((each) => `${each}/`).find((each) => `/${file}`.includes(`/${each}`));
   return root ? file.slice(file.lastIndexOf(root) + root.length, file.lastIndexOf("/")) : null;
 }

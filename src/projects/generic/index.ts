@@ -3,6 +3,7 @@ import type { Codebase } from "../../model/codebase.ts";
 import type { Crash } from "../../model/facts.ts";
 import { OWN_PROJECT, type SourceLocation } from "../../model/product.ts";
 import type { Project } from "../project.ts";
+import { errorKey, errorText } from "./errors.ts";
 import { mergeMentions, projectVersion } from "./own-version.ts";
 import { TRIGGERS, VersionReader } from "./version-reader.ts";
 
@@ -13,6 +14,8 @@ export const generic: Project = {
   createReader: () => new VersionReader(),
   mergeVersions: mergeMentions,
   projectVersion,
+  errorKey,
+  errorText,
   crashProduct: (crash) => (crash.component === null ? OWN_PROJECT : null),
   sourceLocation: (crash, _tool, codebase) => sourceLocation(crash, codebase ?? null),
   versionTemplate: () => "v{major}.{minor}",

@@ -4,7 +4,8 @@ import { errorKey, errorText } from "./error-key.ts";
 import { HELPERS, isProgram, PLUMBING } from "./frames.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
 import * as products from "./products.ts";
-import { completeCrash, PROGRESS } from "./reading/crashes.ts";
+import { completeCrash, isVersionTyped, PROGRESS } from "./reading/crashes.ts";
+import { completeError } from "./reading/diagnostic.ts";
 import { BOILERPLATE } from "./reading/output.ts";
 import { TerraformReader } from "./reading/reader.ts";
 import { TRIGGERS } from "./reading/triggers.ts";
@@ -22,6 +23,8 @@ export const terraform: Project = {
   boilerplate: BOILERPLATE,
   mergeVersions,
   completeCrash,
+  completeError,
+  isVersionTyped,
   errorKey,
   errorText,
 

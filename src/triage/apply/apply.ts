@@ -9,6 +9,7 @@ import { findOwnComments, TRIAGE_MARKER } from "../own-comments.ts";
 import type { Plan } from "../plan/plan.ts";
 import { commentChange, labelChanges } from "./changes.ts";
 import { commentDigest, expectText, wasEditedByPerson } from "./edited-comment.ts";
+import { dueReleaseNotice } from "./release-notice.ts";
 import { evidenceDigests, findSkipReason, type SkipReason } from "./skip-reason.ts";
 import { type Changes, changesAnything, writeUnlessRefused } from "./write.ts";
 
@@ -78,7 +79,7 @@ export async function apply(
 
 async function findChanges(
   tracker: Tracker,
-  { issue, loaded, planned }: ApplyInput,
+  { issue, comments, loaded, planned }: ApplyInput,
   [existing, ...strays]: Comment[],
   { settings, requested }: ApplyOptions,
 ): Promise<Changes> {
@@ -89,6 +90,7 @@ async function findChanges(
   const leavesLabels = issue.state === "closed" && !bot.replyPending && !requested;
   return {
     comment: leavesComment ? { action: "none" } : commentChange(planned.comment, existing, bot),
+    releaseNotice: await dueReleaseNotice(tracker, { issue, comments, planned }, bot),
     strays: strays.map(({ id }) => id),
     labels: leavesLabels
       ? { add: [], remove: [], owned: bot.labels }
@@ -106,14 +108,19 @@ function afterWriting(
     cites: planned.cites,
     evidence: evidenceDigests(loaded.record),
     provisional: importing,
+    fixState: planned.fixState,
   };
   return {
     ...bot,
     replyPending: false,
     comment: changes.comment.action === "delete" ? null : (created ?? bot.comment),
     commentDigests: "body" in changes.comment ? [commentDigest(changes.comment.body)] : bot.commentDigests,
+    announced:
+      changes.releaseNotice && planned.releaseNotice
+        ? [...bot.announced, planned.releaseNotice.version]
+        : bot.announced,
     labels: changes.labels.owned,
-    commentInputs: planned.comment !== null || planned.labels.length > 0 ? commentInputs : null,
+    commentInputs: planned.followsBugs ? commentInputs : null,
   };
 }
 

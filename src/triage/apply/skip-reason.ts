@@ -23,6 +23,8 @@ export function findSkipReason({ issue, record, settings, hasComment, requested 
   if (bot.replyPending || requested) return null;
   // What a reporter takes back must leave the comment too, whatever state the issue is in.
   if (hasComment && isEvidenceRemoved(record)) return null;
+  // "Not released yet" would otherwise stand on a closed issue for ever.
+  if (hasComment && bot.commentInputs?.fixState === "unreleased") return null;
   if (issue.state === "closed") return "closed";
   if (issue.locked && !hasComment) return "locked";
   if (bot.asked) return null;

@@ -8,17 +8,21 @@ export interface Changes {
   /** Further comments of the bot's, which two hosts running at once could leave. */
   strays: number[];
   labels: LabelChanges;
+  /** A comment of its own, which says that the fix is released. */
+  releaseNotice: string | null;
 }
 
-export function changesAnything({ comment, strays, labels }: Changes): boolean {
-  return comment.action !== "none" || strays.length + labels.add.length + labels.remove.length > 0;
+export function changesAnything({ comment, strays, labels, releaseNotice }: Changes): boolean {
+  return (
+    releaseNotice !== null || comment.action !== "none" || strays.length + labels.add.length + labels.remove.length > 0
+  );
 }
 
 /** Makes the changes, and returns the id of a comment that it created. The comment goes first: it is what matters. */
 async function write(
   writer: TrackerWriter,
   issue: number,
-  { comment, strays, labels }: Changes,
+  { comment, strays, labels, releaseNotice }: Changes,
 ): Promise<number | null> {
   const created = comment.action === "create" ? await writer.createComment(issue, comment.body) : null;
   if (comment.action === "update") await writer.updateComment(comment.id, comment.body);
@@ -26,6 +30,7 @@ async function write(
   for (const id of strays) await writer.deleteComment(id);
   if (labels.add.length > 0) await writer.addLabels(issue, labels.add);
   for (const label of labels.remove) await writer.removeLabel(issue, label);
+  if (releaseNotice) await writer.createComment(issue, releaseNotice);
   return created;
 }
 

@@ -1,6 +1,8 @@
 import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
+import { cameInBurst } from "../../catalog/bugs/bursts.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
+import { type Spread, spreadShownOn } from "../../catalog/bugs/spread.ts";
 import { type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Rule } from "../../config/settings.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
@@ -33,6 +35,10 @@ export interface Matches {
   known: Known | null;
   /** Whether a maintainer has used a command to say which bug the issue is, or where it was fixed. */
   hasVerdict: boolean;
+  /** Set on the canonical issue of a bug with several reports. */
+  spread: Spread | null;
+  /** Whether the bug was being reported in a burst when this report came, or on its canonical issue, is now. */
+  isInBurst: boolean;
   rules: Rule[];
   related: Related[];
   /** Earlier reports of the author's bug, other than the canonical one. */
@@ -69,6 +75,7 @@ export function match(input: MatchInput): Matches {
   const members = issuesInBug(bug);
   const named = [known, ...crashes.map((crash) => crash.known)].flatMap((each) => each?.issue ?? []);
   const siblings = members.filter((issue) => (number === null || issue < number) && issue !== known?.issue);
+  const spread = spreadShownOn(number, bug);
   const query = {
     before: number ?? Number.POSITIVE_INFINITY,
     fingerprint: failure?.fingerprint ?? null,
@@ -76,7 +83,8 @@ export function match(input: MatchInput): Matches {
     exclude: new Set([...members, ...named, ...separated.flatMap((issue) => issuesInBug(bugs.ofIssue(issue)))]),
   };
   return {
-    ...{ evidence, main, error, known, rules, siblings },
+    ...{ evidence, main, error, known, rules, siblings, spread },
+    isInBurst: spread?.isBursting ?? (bug !== null && number !== null && cameInBurst(bug, number)),
     others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
     hasVerdict: sameAs !== undefined || Boolean(summary?.fixVerdicts.length),
     // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.

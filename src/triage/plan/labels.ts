@@ -31,6 +31,7 @@ export function labelsFor(findings: Findings, settings: Settings, repository: Re
   ];
   const labels = [
     ...(isFault(findings) ? faultLabels(findings, settings.labels, repository) : []),
+    ...(findings.isInBurst && settings.labels.burst ? [{ name: settings.labels.burst, create: true }] : []),
     ...chosen.map((name) => ({ name, create: true })),
   ].filter(({ name }) => name.length <= LONGEST_LABEL);
   return [...new Map(labels.map((label) => [label.name.toLowerCase(), label])).values()];

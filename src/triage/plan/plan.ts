@@ -2,8 +2,10 @@ import { type IssueRecord, isIgnored } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
+import { isProven } from "../match/known-bug.ts";
 import type { Matches } from "../match/match.ts";
 import { renderComment } from "../wording/comment.ts";
+import { releaseNotice } from "../wording/known-bug.ts";
 import { type Findings, isUrgent, isWorthSaying, toFindings } from "./findings.ts";
 import { labelsFor, type WantedLabel } from "./labels.ts";
 
@@ -14,6 +16,11 @@ export interface Plan {
   labels: WantedLabel[];
   /** The other issues that the comment names. */
   cites: number[];
+  /** Whether a change to the issue's bugs can change its comment or labels, even if it has none now. */
+  followsBugs: boolean;
+  fixState: "none" | "unreleased" | "released";
+  /** What to post if the fix was not released when the issue was last answered. */
+  releaseNotice: { version: string; text: string } | null;
 }
 
 export interface PlanInput {
@@ -32,12 +39,24 @@ const NOT_A_BUG_REPORT =
 
 /** Decides what the issue should have, with no I/O. It does not look at what the issue has now. */
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
-  if (isIgnored(record)) return { comment: null, labels: [], cites: [] };
+  if (isIgnored(record))
+    return { comment: null, labels: [], cites: [], followsBugs: false, fixState: "none", releaseNotice: null };
   const findings = toFindings(record, matches, host.limits.links);
   const place = { repository, webUrl: host.webUrl, issue: record.number };
   const comment = speaks(record, findings, settings) ? renderComment(findings, place, importing) : null;
   const labels = labelsFor(findings, settings, repository);
-  return { comment, labels, cites: comment !== null || labels.length > 0 ? citedIssues(findings) : [] };
+  const followsBugs = comment !== null || labels.length > 0 || findings.error !== null;
+  const { known } = findings;
+  const isAnnounced = settings.announceFixes && known?.status === "fixed" && isProven(known) && !known.isGuess;
+  return {
+    ...{ comment, labels, followsBugs },
+    cites: followsBugs ? citedIssues(findings) : [],
+    fixState: known?.status === "unreleased" ? "unreleased" : known?.fixedIn ? "released" : "none",
+    releaseNotice:
+      isAnnounced && known.fixedIn
+        ? { version: known.fixedIn, text: releaseNotice(known, findings.evidence.facts.tool?.name ?? null) }
+        : null,
+  };
 }
 
 function speaks({ bot, issue }: IssueRecord, findings: Findings, { comment, suggestRelated }: Settings): boolean {

@@ -78,7 +78,7 @@ function withReading(current: IssueRecord, analyzed: Analyzed, { host, tracker, 
 /** Starts the bot's silence when old text is analysed again, and ends it when somebody adds evidence. */
 function quietSince(record: IssueRecord, { reading, posts, options }: Analyzed): string | null {
   const { bot, issue } = record;
-  const hasSaidNothing = bot.comment === null && bot.commentInputs === null;
+  const hasSaidNothing = bot.comment === null && bot.labels.length === 0;
   // A log that is still to be tried again is a first answer that the bot still owes.
   const startsNow =
     (options.refetchBefore || hasOldAnalysis(record)) && hasSaidNothing && !record.logs.some((log) => log.retryAt);

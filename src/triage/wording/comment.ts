@@ -8,7 +8,7 @@ import { proofSentence } from "./known-bug.ts";
 import { authorsLead, otherLead } from "./leads.ts";
 import { errorPhrase } from "./log.ts";
 import type { CommentPlace } from "./names.ts";
-import { bullets, gapLine, leakWarning, relatedItems, whatWasRead } from "./notes.ts";
+import { bullets, gapLine, leakWarning, relatedItems, spreadLine, whatWasRead } from "./notes.ts";
 
 export const RERUN_HINT = "maintainers can re-run this with `/triage`";
 
@@ -29,6 +29,7 @@ export function renderComment(findings: Findings, place: CommentPlace, importing
   return joined("\n\n", [
     joined("\n", [`**${lead.headline}**`, lead.next]),
     leak && lead.covers !== "leak" && `> [!WARNING]\n> ${leak.join(" ")}`,
+    findings.spread && spreadLine(findings.spread),
     ...notes.slice(0, MOST_NOTES),
     ...(lead.blocks ?? []),
     others.length > 0 && joined("\n", [main && "Other crashes:", bullets(otherCrashes, otherCrashes.length)]),

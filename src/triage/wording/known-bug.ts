@@ -19,8 +19,7 @@ export function knownSentence(
   reader: "You" | "They",
   mention: (issue: number) => string = (issue) => `#${issue}`,
 ): string {
-  const product = known.product !== OWN_PROJECT && known.product && productName(known.product);
-  const fixedIn = known.fixedIn && joined(" ", [product, versionName(known.fixedIn)]);
+  const fixedIn = fixName(known);
   const running = known.running && `${reader} are running ${versionName(known.running)}`;
   const subject = sameAs(known, noun, mention);
   // The state of an issue that is about something else says nothing of this bug.
@@ -52,6 +51,19 @@ export function knownSentence(
       ]);
     }
   }
+}
+
+/** The one comment that is not the triage comment. It exists because an edit notifies nobody. */
+export function releaseNotice(known: Known, tool: ToolName | null): string {
+  return joined(" ", [
+    `**The fix for this is released, in ${fixName(known)}.**`,
+    known.upgradeTo && advice(known, tool),
+  ]);
+}
+
+/** `AWS provider v3.74.0` */
+function fixName({ product, fixedIn }: Known): string | null {
+  return fixedIn && joined(" ", [product !== OWN_PROJECT && product && productName(product), versionName(fixedIn)]);
 }
 
 function sameAs(known: Known, noun: Noun, mention: (issue: number) => string): string {

@@ -1,9 +1,11 @@
 import type { Related } from "../../catalog/bugs/related.ts";
+import type { Spread } from "../../catalog/bugs/spread.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import { code, count, joined, joinWithAnd, sentence } from "../../text/markdown.ts";
 import type { Findings, Gap } from "../plan/findings.ts";
-import { type CommentPlace, quietLink, sourceName } from "./names.ts";
+import { type CommentPlace, quietLink, sourceName, versionName } from "./names.ts";
 
+const MOST_VERSIONS_LISTED = 6;
 const MOST_LISTED = 10;
 const MOST_FILES_LISTED = 30;
 
@@ -25,6 +27,19 @@ export function relatedItems({ shownRelated }: Findings, place: CommentPlace): s
         `${quietLink(place, number)} ${code(title, 100)} (${isOpen ? "open" : "closed"}, ${REASONS[reason]})`,
     ),
   );
+}
+
+/** `3 reports so far, counting this one, on v3.68.0 and v3.70.0.` */
+export function spreadLine({ reports, versions, isBursting }: Spread): string {
+  const names = versions.map(versionName);
+  const shown =
+    names.length > MOST_VERSIONS_LISTED
+      ? `${names.length} versions, from ${names[0]} to ${names.at(-1)}`
+      : joinWithAnd(names);
+  return joined(" ", [
+    `${count(reports, "report")} so far, counting this one${shown && `, on ${shown}`}.`,
+    isBursting && "The latest came much faster than usual.",
+  ]);
 }
 
 /** Names the file, but neither the value nor its line: the comment is public. */

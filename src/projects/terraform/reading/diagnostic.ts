@@ -1,5 +1,5 @@
 import { CAPS } from "../../../model/caps.ts";
-import type { LoggedError } from "../../../model/facts.ts";
+import type { Facts, LoggedError } from "../../../model/facts.ts";
 import { isAboutConfiguration } from "../../own-trouble.ts";
 import { ADDRESS, providerOfType } from "../addresses.ts";
 import { FAULT_SUMMARY } from "../provider-faults.ts";
@@ -113,6 +113,12 @@ export function withType(error: LoggedError, type: string): LoggedError {
   const isOthers = error.provider !== null && error.provider.split("-", 1)[0] !== provider;
   if (error.resourceType || error.symptom || isOthers || isAboutConfiguration(error.summary)) return error;
   return { ...error, resourceType: type, provider: error.provider ?? provider };
+}
+
+/** An error in a log is about the one type that the whole report names, even if only the form names it. */
+export function completeError(error: LoggedError, { resourceTypes, affectedTypes = [] }: Facts): LoggedError | null {
+  const [only, ...others] = new Set([...resourceTypes, ...affectedTypes]);
+  return only && others.length === 0 ? withType(error, only) : null;
 }
 
 /** Takes apart an error whose lines were joined with nothing between them. */
