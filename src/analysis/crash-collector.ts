@@ -2,17 +2,21 @@ import { LANGUAGES } from "../languages/index.ts";
 import type { CrashReader, PrintedCrash } from "../languages/language.ts";
 import type { Line } from "../logs/lines/line.ts";
 import { CAPS } from "../model/caps.ts";
-import type { Crash, LanguageName } from "../model/facts.ts";
+import type { Crash, Facts, LanguageName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
 import type { ProjectReader } from "../projects/project.ts";
 import { blame } from "../signatures/culprit.ts";
-import { crashIdentity, distinctCrashes } from "./distinct-crashes.ts";
+import { crashIdentity, distinctCrashes, isPartOf } from "./distinct-crashes.ts";
+
+const MOST_COUNTED = 1000;
 
 /** Runs every language's reader over one text, and lets the projects' readers say whose each crash is. */
 export class CrashCollector {
   readonly #readers: CrashReader[];
   readonly #crashes = new Map<string, Crash>();
   readonly #quoted = new Set<Crash>();
+  /** The identities of the crashes that found no room. */
+  readonly #leftOut = new Set<string>();
 
   constructor(projectReaders: readonly ProjectReader[]) {
     this.#readers = LANGUAGES.map(({ name, createReader }) =>
@@ -37,12 +41,15 @@ export class CrashCollector {
     for (const reader of this.#readers) reader.read(line);
   }
 
-  finish(): Crash[] {
+  /** `needsStack` is set for a text in which a message alone is no crash. */
+  finish(needsStack: boolean): Pick<Facts, "crashes" | "moreCrashes"> {
     for (const reader of this.#readers) reader.finish();
-    const crashes = [...this.#crashes.values()].sort((a, b) => a.line - b.line);
+    const crashes = [...this.#crashes.values()]
+      .filter((crash) => !needsStack || crash.frames.length > 0)
+      .sort((a, b) => a.line - b.line);
     // A title or a sentence retells the crash that is printed in full elsewhere, often in other words.
     const printed = crashes.filter((crash) => !this.#quoted.has(crash));
-    return distinctCrashes(printed.length > 0 ? printed : crashes);
+    return distinctCrashes(printed.length > 0 ? printed : crashes, crashes.length > 0 ? this.#leftOut.size : 0);
   }
 
   /** Returns the crash if it is a new one, and there is room for it. */
@@ -51,16 +58,27 @@ export class CrashCollector {
     const identity = crashIdentity(crash);
     // Crashes with no stack must not use up the room of those that have one.
     const room = crash.site ? 3 * CAPS.crashes : CAPS.crashes;
-    if ((crash.message === "" && !crash.site) || this.#crashes.has(identity) || this.#crashes.size >= room) return null;
+    if ((crash.message === "" && !crash.site) || this.#crashes.has(identity)) return null;
+    if (this.#crashes.size >= room) {
+      const isCounted = this.#leftOut.size < MOST_COUNTED && !this.#leftOut.has(identity);
+      if (isCounted && ![...this.#crashes.values()].some((kept) => isPartOf(crash, kept))) this.#leftOut.add(identity);
+      return null;
+    }
     this.#crashes.set(identity, crash);
     if (printed.isQuoted && printed.printedFrames.length === 0) this.#quoted.add(crash);
     return crash;
   }
 }
 
-function toCrash(language: LanguageName, { message, frames: all, calledFunction, line }: PrintedCrash): Crash {
-  const frames = all.slice(0, CAPS.frames);
+function toCrash(language: LanguageName, printed: PrintedCrash): Crash {
+  const { message, heading, calledFunction, isCutShort, line } = printed;
+  const frames = printed.frames.slice(0, CAPS.frames);
   const { site = null, culprit = null } = blame({ language, message, frames }) ?? {};
   const owner = { component: null, provider: null, version: null };
-  return { language, message, ...owner, site, culprit, frames, ...(calledFunction ? { calledFunction } : {}), line };
+  const optional = {
+    ...(heading !== undefined && { heading }),
+    ...(calledFunction && { calledFunction }),
+    ...(isCutShort && { isCutShort }),
+  };
+  return { language, message, ...owner, site, culprit, frames, ...optional, line };
 }

@@ -1,5 +1,5 @@
 import { CAPS, firstDistinct } from "../model/caps.ts";
-import type { Crash } from "../model/facts.ts";
+import type { Crash, Facts } from "../model/facts.ts";
 
 // Sample: the spaces that wrapping moves, and the 0xc000082000 that differs between runs
 const INCIDENTAL = /\s+|0x[\da-f]+/g;
@@ -13,16 +13,20 @@ export function crashIdentity(crash: Crash): string {
   return [comparableMessage(crash), crash.site?.function, crash.culprit?.function, crash.culprit?.line].join("\n");
 }
 
-/** Drops repeats, and any crash that is only a part of another: its message with no stack, or its stack cut short. */
-export function distinctCrashes(crashes: readonly Crash[]): Crash[] {
+/**
+ * Drops repeats, and any crash that is only a part of another: its message with no stack, or its stack cut short.
+ * `leftOut` is how many more are known to have found no room already.
+ */
+export function distinctCrashes(crashes: readonly Crash[], leftOut: number): Pick<Facts, "crashes" | "moreCrashes"> {
   const distinct = firstDistinct(crashes, crashIdentity, crashes.length);
   const whole = distinct.filter((crash) => !distinct.some((other) => isPartOf(crash, other)));
   // Where there is no room for all, those with a stack are the ones worth keeping.
   const kept = whole.toSorted((a, b) => Number(!a.site) - Number(!b.site)).slice(0, CAPS.crashes);
-  return whole.filter((crash) => kept.includes(crash));
+  const moreCrashes = leftOut + whole.length - kept.length;
+  return { crashes: whole.filter((crash) => kept.includes(crash)), ...(moreCrashes > 0 && { moreCrashes }) };
 }
 
-function isPartOf(part: Crash, whole: Crash): boolean {
+export function isPartOf(part: Crash, whole: Crash): boolean {
   if (!whole.site || part === whole) return false;
   const [partial, full] = [comparableMessage(part), comparableMessage(whole)];
   if (!part.site) return full.startsWith(partial) || (full !== "" && partial.startsWith(full));

@@ -9,6 +9,13 @@ export function mergeFacts(all: readonly Facts[]): Facts {
   const ranked = all.toSorted((a, b) => hasStack(b) - hasStack(a) || Number(b.debugLog) - Number(a.debugLog));
   const first = (key: "goVersion" | "platform" | "command"): string | null =>
     ranked.find((facts) => facts[key])?.[key] ?? null;
+  const affectedTypes = firstDistinct(
+    all.flatMap((facts) => facts.affectedTypes ?? []),
+    String,
+    CAPS.resourceTypes,
+  );
+  // Two texts may have left out the same crashes, so only the larger count is certain.
+  const leftOut = Math.max(0, ...all.map((facts) => facts.moreCrashes ?? 0));
   const merged: Facts = {
     ...emptyFacts(),
     goVersion: first("goVersion"),
@@ -19,7 +26,11 @@ export function mergeFacts(all: readonly Facts[]): Facts {
       String,
       CAPS.resourceTypes,
     ),
-    crashes: distinctCrashes(all.flatMap((facts) => facts.crashes)),
+    ...(affectedTypes.length > 0 && { affectedTypes }),
+    ...distinctCrashes(
+      all.flatMap((facts) => facts.crashes),
+      leftOut,
+    ),
     errors: firstDistinct(
       all.flatMap((facts) => facts.errors),
       errorIdentity,
@@ -28,6 +39,7 @@ export function mergeFacts(all: readonly Facts[]): Facts {
     signs: distinctSigns(all.flatMap((facts) => facts.signs)),
     secrets: all.flatMap((facts) => facts.secrets).slice(0, CAPS.secrets),
     debugLog: all.some((facts) => facts.debugLog),
+    ...(all.some((facts) => facts.hasUnknownFailure) && { hasUnknownFailure: true }),
     lineCount: all.reduce((sum, facts) => sum + facts.lineCount, 0),
   };
   return Object.assign(merged, ...PROJECTS.map((project) => project.mergeVersions?.(ranked)).toReversed());

@@ -8,14 +8,18 @@ import { emptyFacts, type Facts } from "../model/facts.ts";
 import { PROJECTS } from "../projects/index.ts";
 import { CommentFilter } from "../text/html-comments.ts";
 import { CrashCollector } from "./crash-collector.ts";
+import { FEATURE_REQUEST_TRIGGERS, isFeatureRequestHeading } from "./feature-request.ts";
 import { withContext } from "./merge.ts";
 import { sanitize } from "./sanitize.ts";
+import { showsFailure, UNKNOWN_FAILURE_TRIGGERS } from "./unknown-failure.ts";
 
 /** Far more than any fact keeps of a line, so that a secret which this cuts in two is never among what is kept. */
 const LONGEST_LINE = 16 * 1024;
 
 const TRIGGERS = compileTriggers([
   ...[...LANGUAGES, ...PROJECTS].flatMap(({ triggers }) => triggers ?? []),
+  UNKNOWN_FAILURE_TRIGGERS,
+  FEATURE_REQUEST_TRIGGERS,
   // The comment filter must see every line on which an HTML comment starts or ends.
   { literals: [], prose: /<!--|-->/ },
 ]);
@@ -27,6 +31,8 @@ export class FactsReducer {
   readonly #comments = new CommentFilter();
   readonly #projects = PROJECTS.flatMap((project) => project.createReader?.() ?? []);
   readonly #crashes = new CrashCollector(this.#projects);
+  #showsFailure = false;
+  #isFeatureRequest = false;
 
   /** The first `headLines` lines may be prose. The rest is taken for a log, and skimmed. */
   constructor(headLines: number) {
@@ -47,21 +53,28 @@ export class FactsReducer {
   /** Takes a line that the selector picked out. */
   read(raw: string, number: number): void {
     const { isInHead } = this.#selector;
-    for (const line of cleanLine(raw, number)) {
+    const lines = cleanLine(raw, number);
+    for (const line of lines) {
       line.text = line.text.slice(0, LONGEST_LINE);
       // A stack counts even inside a template's comment, where reporters sometimes paste it by mistake.
       this.#crashes.read(line);
       const visible = isInHead && line.level === null ? { ...line, text: this.#comments.visible(line.text) } : line;
       for (const reader of this.#projects) reader.read(visible, isInHead);
+      this.#isFeatureRequest ||= isInHead && isFeatureRequestHeading(visible.text);
+      if (visible.text !== "") this.#showsFailure ||= showsFailure(line === lines[0] ? raw : line.text);
     }
   }
 
   finish(): Facts {
-    const crashes = this.#crashes.finish();
-    const facts = { ...emptyFacts(), secrets: this.#secrets.found.slice(0, CAPS.secrets) };
+    const { crashes, moreCrashes } = this.#crashes.finish(this.#isFeatureRequest);
+    const facts: Facts = { ...emptyFacts(), secrets: this.#secrets.found.slice(0, CAPS.secrets) };
     // Where two projects give the same fact, the earlier in the list knows better.
     for (const reader of this.#projects.toReversed()) Object.assign(facts, reader.finish());
     facts.crashes = crashes.map((crash) => withContext(crash, facts));
+    if (moreCrashes) facts.moreCrashes = moreCrashes;
+    // Beside a failure that was understood, such lines are nearly always part of it.
+    const isUnderstood = [crashes, facts.errors, facts.signs].some((found) => found.length > 0);
+    if (this.#showsFailure && !isUnderstood) facts.hasUnknownFailure = true;
     facts.lineCount = this.#selector.count;
     return sanitize(facts, (text) => this.#secrets.redact(text));
   }

@@ -14,6 +14,7 @@ export function sanitize(facts: Facts, redact: (text: string) => string): Facts 
     ...facts,
     providers,
     resourceTypes: facts.resourceTypes.filter(isSafe),
+    ...(facts.affectedTypes && { affectedTypes: facts.affectedTypes.filter(isSafe) }),
     crashes: facts.crashes.map((crash) => cleanCrash(crash, clean)),
     errors: facts.errors.map((error) => cleanError(error, clean)),
     signs: facts.signs.map((sign) => ({ ...sign, provider: sign.provider && clean(sign.provider) })),
@@ -30,6 +31,7 @@ function cleanCrash(crash: Crash, clean: Clean): Crash {
   return {
     ...crash,
     message: clean(crash.message, CAPS.messageLength),
+    ...(crash.heading ? { heading: clean(crash.heading) } : {}),
     provider: crash.provider && clean(crash.provider),
     site: crash.site && cleanFrame(crash.site),
     culprit: crash.culprit && cleanFrame(crash.culprit),

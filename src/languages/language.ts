@@ -51,7 +51,8 @@ export interface MessageKind {
 }
 
 /** A crash as the text has it, before anything is known of whose it is. */
-export interface PrintedCrash extends Pick<Crash, "message" | "frames" | "calledFunction" | "line"> {
+export interface PrintedCrash
+  extends Pick<Crash, "message" | "heading" | "frames" | "calledFunction" | "isCutShort" | "line"> {
   /** The whole stack with its names as printed. Handlers and vendor prefixes can tell which program ran. */
   printedFrames: Frame[];
   /** Whether the message was part of a sentence, and not a line of its own. */

@@ -1,10 +1,14 @@
+import { fieldsIn } from "../../logs/lines/fields.ts";
 import type { Frame } from "../../model/facts.ts";
+import { frameInFile } from "./file-first.ts";
 
 const MOST_FRAMES = 200;
 const LONGEST_WORD = 1000;
 
 // Sample: the `(0xc0014e2a00,` of aws.readBlockDevices(0xc0014e2a00, 0x0), where CI may have masked `{` as `***`
 const ARGUMENTS = /(?<!\.)\((?=0x|0?$|\{+(?:0x|\.\.\.|[}_]|$)|\.{1,3}|\)|_[,)]|\*\*\*)/;
+// Sample: the 0x1, {0x2 or _ of a call's first argument
+const MACHINE_WORDS = /0x|\{|\(_[,)]/;
 // Sample: github.com/hashicorp/hcl/v2/hclsyntax.(*ConditionalExpr).Value
 const FUNCTION_NAME = /^(?:panic$|[\w*][\w.*%~/-]*\.[\p{L}_(*][\p{L}\d_.*%/()[\]·…,-]*$)/u;
 // Sample: the `.(Config).` that Markdown leaves of `.(*Config).`; Go never puts a value receiver in parentheses
@@ -20,6 +24,31 @@ const BROKEN_OFF = /^(?:[A-Z]:)?(?=.*\/)[\w.*%~@!+/()[\]-]{12,}:?$/;
 const REST_OF_LINE_NUMBER = /^(?<digits>\d{1,4}) \+0x/;
 // Sample: the space between the words of a line
 const SPACE = /\s+/;
+// Sample: runtime.throw+0x3b or net·Dial+0x15d, as Go printed a function before 1.0
+const NAME_AND_OFFSET = /^(?<name>[a-zA-Z][\w./*()·Â]*)\+0x[\da-f]+$/;
+// Sample: the dot of net·Dial, but not that of main.func·001
+const OLD_DOT = /Â?·(?!\d)/g;
+// Sample: /src/shop/basket.go:64 (0x9a12f3)
+const FILE_FIRST = /(?:^|\s)(?<file>(?:[A-Z]:\/Program )?[^\s"=]+\.(?:go|s|c|goc)):(?<line>\d{1,7}) \(0x[\da-f]+\)$/;
+// Sample: (*Basket).Total: sum += line.Item.Cents
+const NAME_AND_SOURCE = /^(?<name>[\p{L}_(][\p{L}\d_.*/()[\]·-]*):$/u;
+// Sample: /usr/local/go/src/runtime/panic.go:502, with no offset after it
+const ENDS_IN_FILE = /(?:^|\s)(?<file>[^\s"=]*\/[^\s"=/]+\.(?:go|s)):(?<line>\d{1,7})$/;
+// Sample: the end of the second line of any frame that the runtime prints
+const ENDS_IN_OFFSET = /\.(?:go|s):\d+ \+0x[\da-f]+(?: fp=.*)?$/;
+// Sample: {"path":"runtime/panic.go","line":785,"label":"gopanic"}, or one line of it
+const FRAME_FIELDS = /^[[{\s]*"(?:path|file|source|line|label|func|function)":|^[[\]{},\s]+$/;
+const FRAME_KEYS: ReadonlyMap<string, "file" | "line" | "name"> = new Map([
+  ...["path", "file", "source"].map((key) => [key, "file"] as const),
+  ...["label", "func", "function"].map((key) => [key, "name"] as const),
+  ["line", "line"],
+]);
+
+/**
+ * How a stack's frames are printed. "calls": by the runtime, with arguments. "listed": by a logger or an error, with
+ * none. "files": with the file first, by gin, go-errors or AWS Lambda.
+ */
+type Style = "calls" | "listed" | "files";
 
 /**
  * Collects one goroutine's frames. It reads words and not lines, so that it does not matter where a paste has joined or
@@ -28,20 +57,91 @@ const SPACE = /\s+/;
 export class StackBuilder {
   /** Innermost first, as printed, with vendor prefixes. */
   readonly frames: Frame[] = [];
+  style: Style = "calls";
+  /** The last frame, even past the most that are kept. */
+  last: Frame | undefined;
+  #hasCalls = false;
+  /** A word that is a frame's function only if its file comes next. */
+  #candidate = "";
+  /** Set after a file that came first: how many words of prefix will stand before its function. */
+  #wordsBeforeName: number | null = null;
+  #fields: { file?: string; line?: string; name?: string } = {};
+  /** Before 1.0, Go printed each function a second time, with its arguments. */
+  #repeated = "";
   /** The last frame, until its file is read. */
   #open: Frame | null = null;
   #fragment = "";
   #endedInLineNumber = false;
 
+  /** Whether the last line may be the first half of a frame. */
+  get isInFrame(): boolean {
+    return this.#candidate !== "";
+  }
+
   /** Returns whether the line was part of the stack. */
   add(text: string): boolean {
+    if (text === "" && !this.#hasCalls) return false;
+    return (!this.#hasCalls && (this.#readFileFirst(text) || this.#readFields(text))) || this.#readWords(text);
+  }
+
+  /** Whether a line has the function and source code of the file that came before it. */
+  isNameOfFrame(text: string): boolean {
+    return this.#nameIn(text) !== undefined;
+  }
+
+  #nameIn(text: string): string | undefined {
+    if (this.#wordsBeforeName === null) return undefined;
+    const name = NAME_AND_SOURCE.exec(text.split(SPACE)[this.#wordsBeforeName] ?? "")?.groups?.name;
+    return name === "panic" && !this.last?.function.startsWith("runtime.") ? undefined : name;
+  }
+
+  #readFileFirst(text: string): boolean {
+    const name = this.#nameIn(text);
+    this.#wordsBeforeName = null;
+    if (name && this.last) {
+      Object.assign(this.last, frameInFile(this.last.file ?? "", this.last.line ?? 0, name));
+      return true;
+    }
+    const withAddress = text.endsWith(")") ? FILE_FIRST.exec(text) : null;
+    // Kubernetes once listed files alone.
+    const match = withAddress ?? (this.#candidate || this.#fragment ? null : ENDS_IN_FILE.exec(text));
+    const { file, line } = match?.groups ?? {};
+    if (!match || !file || (!withAddress && match.index > 0)) return false;
+    if (withAddress)
+      this.#wordsBeforeName = match.index === 0 ? 0 : text.slice(0, match.index).trim().split(SPACE).length;
+    this.#keep(frameInFile(file, Number(line), null), withAddress ? "files" : "listed");
+    return true;
+  }
+
+  #readFields(text: string): boolean {
+    if (!FRAME_FIELDS.test(text)) return false;
+    for (const { key, value } of fieldsIn(text)) {
+      const part = FRAME_KEYS.get(key);
+      if (part) this.#fields[part] = value;
+      const { file, line, name } = this.#fields;
+      if (!file || !line || !name) continue;
+      this.#fields = {};
+      if (!FILE_AND_LINE.test(`${file}:${line}`)) continue;
+      const frame = frameInFile(file, Number(line), name);
+      if (name.includes("/") || name.startsWith("runtime.") || name.startsWith("main.")) frame.function = name;
+      else if (file === "panic.go" && name === "gopanic") frame.function = "runtime.gopanic";
+      this.#keep(frame, "files");
+    }
+    return this.frames.length > 0;
+  }
+
+  #readWords(text: string): boolean {
     const fragment = this.#fragment;
     this.#fragment = "";
     if (this.#completeLineNumber(text)) return true;
 
-    const path = this.#open && PATH_WITH_SPACES.exec(text)?.groups?.path;
+    const path = (this.#open || this.#candidate) && PATH_WITH_SPACES.exec(text)?.groups?.path;
     const words = path ? [path] : text.split(SPACE);
-    if (fragment) words[0] = this.#mend(fragment, words[0] ?? "");
+    const candidate = this.#candidate;
+    this.#candidate = "";
+    if (candidate && !this.#open && words.slice(-2).some((word) => FILE_AND_LINE.test(word)))
+      this.#pushCandidate(candidate, text);
+    else if (fragment) words[0] = this.#mend(fragment, words[0] ?? "");
     let found = false;
     for (const [index, word] of words.entries()) {
       if (word.length > LONGEST_WORD) continue;
@@ -51,7 +151,15 @@ export class StackBuilder {
     }
     const last = words.at(-1) ?? "";
     if (!found && words.length === 1 && last.length < LONGEST_WORD && BROKEN_OFF.test(last)) this.#fragment = last;
+    if (!found && words.at(-2) !== "by" && isFunction(last)) this.#candidate = last;
     return found;
+  }
+
+  /** Loggers print no arguments, and a prefix that was not learnt can stand before a call that has none. */
+  #pushCandidate(word: string, fileLine: string): void {
+    const name = functionIn(word);
+    if (name || fileLine.includes(" +0x")) this.#push(name ?? word);
+    else if (!this.#hasCalls) this.#push(word, "listed");
   }
 
   #completeLineNumber(text: string): boolean {
@@ -81,39 +189,53 @@ export class StackBuilder {
   }
 
   #readFunction(word: string, isAlone: boolean, next = ""): boolean {
+    const old = NAME_AND_OFFSET.exec(word)?.groups?.name?.replace(OLD_DOT, ".");
+    if (old && (isAlone || FILE_AND_LINE.test(next))) {
+      this.#push(old.includes(".") ? old : `runtime.${old}`);
+      this.#repeated = old;
+      return true;
+    }
     const name = functionIn(word);
+    if (name && name.replace(OLD_DOT, ".") === this.#repeated) return true;
     // Prose mentions calls such as `d.Get()` too, but with no machine words for arguments and no file after them.
-    if (!name || !(isAlone || word.includes("0x") || word.includes("{") || FILE_AND_LINE.test(next))) return false;
+    if (!name || !(isAlone || MACHINE_WORDS.test(word) || FILE_AND_LINE.test(next))) return false;
     this.#push(name);
     return true;
   }
 
-  #push(name: string): void {
+  #push(name: string, style: Style = "calls"): void {
     this.#open = { function: name.replace(RECEIVER_WITHOUT_STAR, ".(*"), file: null, line: null };
-    if (this.frames.length < MOST_FRAMES) this.frames.push(this.#open);
+    this.#keep(this.#open, style);
   }
+
+  #keep(frame: Frame, style: Style): void {
+    // What looked like a list before the runtime's own frames was part of the message.
+    if (style === "calls" && this.style === "listed") this.frames.length = 0;
+    this.#hasCalls ||= style === "calls";
+    this.style = style;
+    this.last = frame;
+    if (this.frames.length < MOST_FRAMES) this.frames.push(frame);
+  }
+}
+
+/** Given lines that end within a stack, finds the index of the stack's first. */
+export function startOfStack(lines: readonly string[]): number {
+  const isFile = (text = ""): boolean => ENDS_IN_FILE.test(text) || ENDS_IN_OFFSET.test(text);
+  const isFrame = (text: string, index: number): boolean =>
+    isFile(text) ||
+    FRAME_FIELDS.test(text) ||
+    FILE_FIRST.test(text) ||
+    (FILE_FIRST.test(lines[index - 1] ?? "") && text.includes(": ")) ||
+    (isFile(lines[index + 1]) && (text.endsWith(")") || isFunction(text.split(SPACE).at(-1) ?? "")));
+  return lines.slice(0, -1).findLastIndex((text, index) => !isFrame(text, index)) + 1;
+}
+
+function isFunction(word: string): boolean {
+  return word.length < LONGEST_WORD && FUNCTION_NAME.test(word) && !word.endsWith(".go");
 }
 
 function functionIn(word: string): string | null {
   const end = word.search(ARGUMENTS);
   const name = word.slice(0, Math.max(end, 0));
   return FUNCTION_NAME.test(name) ? name : null;
-}
-
-const PANIC_FUNCTIONS = new Set(["panic", "runtime.panic", "runtime.gopanic"]);
-
-export function hasPanicFrame(frames: readonly Frame[]): boolean {
-  return frames.some((frame) => PANIC_FUNCTIONS.has(frame.function));
-}
-
-/** Whether the program printed the stack itself, as a panic handler does, but so may a mere debugging aid. */
-export function isSelfPrinted(frames: readonly Frame[]): boolean {
-  const top = frames[0]?.function ?? "";
-  return top.startsWith("runtime/debug.") || top.startsWith("runtime/pprof.");
-}
-
-/** Drops the handlers that ran after the original panic. A paste that stops among them shows nothing of the fault. */
-export function belowOriginalPanic(frames: readonly Frame[]): Frame[] {
-  const deepest = frames.findLastIndex((frame) => PANIC_FUNCTIONS.has(frame.function));
-  return deepest === -1 && isSelfPrinted(frames) ? [] : frames.slice(deepest + 1);
 }

@@ -28,8 +28,11 @@ export function splitSymbol(name: string): { importPath: string; local: string }
   return { importPath: name.slice(0, dot).replaceAll("%2e", "."), local: name.slice(dot + 1) };
 }
 
-/** `ec2.readBlockDevices`. The types of a generic function may hold import paths of their own. */
+// Sample: the gridkit/v2.(*Table).Cell of github.com/oakmoor/gridkit/v2.(*Table).Cell
+const LAST_ELEMENT = /(?<=^|\/)(?:[^/]+\/(?=v\d+(?:(?:alpha|beta)\d+)?\.))?[^/]*$/;
+
+/** `ec2.readBlockDevices`, or `hcl/v2.Index`. The types of a generic function may hold import paths of their own. */
 export function shortName(name: string): string {
   const [beforeTypes = ""] = name.split("[");
-  return name.slice(beforeTypes.lastIndexOf("/") + 1);
+  return name.slice(beforeTypes.search(LAST_ELEMENT));
 }

@@ -7,13 +7,15 @@ export interface UnwrappedRecord {
 
 type Fields = Record<string, unknown>;
 
-const MESSAGE_KEYS = ["@message", "message", "msg", "log", "textPayload"];
+const MESSAGE_KEYS = ["@message", "message", "msg", "log", "textPayload", "MESSAGE", "Output"];
 /** What the text form of the same record shows as `key=value`. */
-const ATTRIBUTE_KEYS = ["path", "error", "tf_resource_type"];
+const ATTRIBUTE_KEYS = ["path", "error", "tf_resource_type", "err", "panic"];
 const STACK_KEYS = ["stack", "stacktrace"];
 
 // Sample: provider.terraform-provider-google_v4.41.0_x5
 const PLUGIN_MODULE = /^(?:plugin|provider|provisioner)\.(?<logger>terraform[\w.+-]*)$/;
+// Sample: the `dispatchd-0 server ` that stern puts before {"level":"error",…
+const PREFIXED_RECORD = /^(?:\S+ +){1,4}\{"(?:level|time|Time|ts|timestamp|severity|log)":/;
 
 /** Rewrites a record of `TF_LOG=json`, `-json` or a log collector as the plain text that it replaces. */
 export function unwrapJson(text: string): UnwrappedRecord | null {
@@ -26,15 +28,19 @@ export function unwrapJson(text: string): UnwrappedRecord | null {
   const level = module.endsWith(".ui") ? null : (stringAt(record, "@level")?.toUpperCase() ?? null);
   if (isFields(record.diagnostic)) return { text: renderDiagnostic(message, record.diagnostic), logger, level };
 
-  const attributes = ATTRIBUTE_KEYS.flatMap((key) => (stringAt(record, key) ? [`${key}="${record[key]}"`] : []));
+  const attributes = ATTRIBUTE_KEYS.flatMap((key) => {
+    const value = stringAt(record, key)?.replaceAll('"', '\\"');
+    return value ? [`${key}="${value}"`] : [];
+  });
   const stacks = STACK_KEYS.flatMap((key) => stringAt(record, key) ?? []);
   return { text: [[message.trimEnd(), ...attributes].join(" "), ...stacks].join("\n"), logger, level };
 }
 
 function parseRecord(text: string): Fields | null {
   const start = text.indexOf('{"');
-  // Other text may come first only before Terraform's own records: a log line often ends in some API's JSON.
-  if (start === -1 || !text.endsWith("}") || (start > 0 && !text.startsWith('{"@', start))) return null;
+  // Other text may come first only before what is plainly a record: a log line often ends in some API's JSON.
+  if (start === -1 || !text.endsWith("}")) return null;
+  if (start > 0 && !text.startsWith('{"@', start) && !PREFIXED_RECORD.test(text)) return null;
   try {
     const value: unknown = JSON.parse(text.slice(start));
     return isFields(value) ? value : null;

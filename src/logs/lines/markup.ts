@@ -3,18 +3,20 @@ import { decodeHTMLStrict } from "entities/decode";
 // Sample: \x1b[31m│\x1b[0m, where a paste may have lost the escape byte or spelled it out as ^[ or \u001b
 const COLOUR_CODE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character.
-  /\x1b(?:\[[\d;?]{0,40}[A-Za-z]|\(B)|(?:\^\[|\\u001[bB]|\\x1[bB]|\\033|\\e|[␛←\ufffd])?\[\d{1,3}(?:;\d{1,3}){0,5}m(?![\w.]{0,12}\])/g;
+  /\x1b(?:\[[\d;?]{0,40}[A-Za-z]|\(B)|(?:\^\[|\\u001[bB]|\\x1[bB]|\\033|#033|\\e|[␛←\ufffd])?\[\d{1,3}(?:;\d{1,3}){0,5}m(?![\w.]{0,12}\])/g;
 // Sample: marks.go:1[41](https://github.com/org/repo/actions/runs/1/job/2#step:5:42), or [f(0x1](http://example.com/f(0x1)
 const MARKDOWN_LINK =
   /\[(?<label>[^[\]]{1,400})\]\((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]{0,200}\)){1,600}(?:\([^\s()]{0,200})?\)/g;
 // Sample: schema.(\*Resource).Apply
 const MARKDOWN_ESCAPE = /\\(?=[*_[\]])/g;
 // Sample: scaffold.go:33 +0xb2b</pre></details>
-const HTML_TAG = /<\/?(?:pre|code|details|summary|p|div|span|b|strong|t[dr]|blockquote)(?: [^<>]{0,200})?>/g;
+const HTML_TAG = /<\/?(?:a|pre|code|details|summary|p|div|span|b|strong|t[dr]|blockquote)(?: [^<>]{0,200})?>/g;
 // Sample: can&#39;t use
 const ENTITY = /&#?\w{2,8};/;
 // Sample: the no-break spaces that a web page indents with, which decode to U+FFFD if saved as Windows-1252
 const ODD_SPACE = /[\u00a0\u2002-\u200a]|(?<!^)\ufffd/g;
+// Sample: the #011 that rsyslog writes for a tab, or a carriage return that was spelled out at a line's end
+const SPELLED_SPACE = /#011(?![\da-f]{3}\b)|(?:#015|\^M)$/g;
 
 /** Removes what terminals, Markdown and HTML add inside a line. */
 export function stripMarkup(raw: string): string {
@@ -24,5 +26,5 @@ export function stripMarkup(raw: string): string {
   if (text.includes("\\")) text = text.replace(MARKDOWN_ESCAPE, "");
   if (text.includes("<")) text = text.replace(HTML_TAG, "");
   if (ENTITY.test(text)) text = decodeHTMLStrict(text);
-  return text.replace(ODD_SPACE, " ");
+  return text.replace(SPELLED_SPACE, "\t").replace(ODD_SPACE, " ");
 }

@@ -38,6 +38,12 @@ const LAYERS: readonly Layer[] = [
   { pattern: /^\[(?!recovered\])[\w./@:-]{2,200}\]:?(?=\s|$)/ },
   // Sample: the `stderr F` of a container's log
   { pattern: /^std(?:out|err) [FP](?=\s|$)/ },
+  // Sample: the `web-1 shelfd[812]:` of syslog and the journal
+  { pattern: /^[\w.-]{1,64} [\w./@-]{1,64}\[\d{1,8}\]:(?=\s|$)/, needsTime: true },
+  // Sample: klog's E0312 08:15:02.441907       1 runtime.go:79]
+  { pattern: /^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d{1,8} [\w.-]{1,80}:\d{1,6}\]/ },
+  // Sample: Android's E/Go      (21438):
+  { pattern: /^[VDIWEF]\/[\w.-]{1,40} *\( *\d{1,7}\):/ },
   // Sample: the `01E ` of a GitLab runner
   { pattern: /^\d\d[OE][+ ]/, needsTime: true },
   // Sample: the `runner-1  |` of Docker Compose, the `14 |` of a numbered listing

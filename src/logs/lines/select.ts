@@ -1,4 +1,4 @@
-import type { CompiledTriggers } from "./triggers.ts";
+import type { CompiledTriggers, Trigger } from "./triggers.ts";
 
 export interface LineConsumer {
   /** Whether the next line is wanted, whatever it holds. */
@@ -20,6 +20,7 @@ export class LineSelector {
   readonly #headLines: number;
   readonly #consumer: LineConsumer;
   readonly #seen = new Map<string, string>();
+  readonly #hits = new Map<Trigger, number>();
   /** A plugin writes long stretches of lines, so the next mention is most likely the last one again. */
   #lastRepeat = "";
   /** The lines just before the current one that were skipped. */
@@ -59,9 +60,18 @@ export class LineSelector {
     let index = 0;
     return (position) => {
       let hit = hits[index];
-      while (hit !== undefined && (hit < position || this.#isRepeat(text, hit))) hit = hits[++index];
+      while (hit !== undefined && (hit < position || this.#isRepeat(text, hit) || this.#isSpent(text, hit)))
+        hit = hits[++index];
       return hit;
     };
+  }
+
+  #isSpent(text: string, offset: number): boolean {
+    const trigger = this.#triggers.limitedAt(text, offset);
+    if (!trigger?.mostHits) return false;
+    const hits = (this.#hits.get(trigger) ?? 0) + 1;
+    this.#hits.set(trigger, hits);
+    return hits > trigger.mostHits;
   }
 
   #isRepeat(text: string, offset: number): boolean {

@@ -14,6 +14,8 @@ export interface Trigger {
   mention?: RegExp;
   /** Set if the line makes sense only with those before it, which the reader is then given first. */
   needsLinesBefore?: true;
+  /** For a literal that a log may hold a million times: after this many, it wakes the reader no more. */
+  mostHits?: number;
 }
 
 export interface Triggers {
@@ -31,6 +33,8 @@ export interface CompiledTriggers {
   /** A sticky pattern of every trigger's `mention`. */
   mention: RegExp;
   needsLinesBefore(line: string): boolean;
+  /** The trigger at an offset, if it has `mostHits` and no trigger without is there too. */
+  limitedAt(text: string, offset: number): Trigger | undefined;
 }
 
 const NEVER = /(?!)/;
@@ -39,10 +43,18 @@ export function compileTriggers(all: readonly Triggers[]): CompiledTriggers {
   const triggers = all.flatMap(({ literals }) => literals);
   const literals = [...new Set(triggers.map(({ literal }) => literal))];
   const looksBack = triggers.filter(({ needsLinesBefore }) => needsLinesBefore);
+  const limited = new Map(triggers.filter(({ mostHits }) => mostHits).map((trigger) => [trigger.literal, trigger]));
+  const unlimited = triggers.filter(({ mostHits }) => !mostHits).map(({ literal }) => literal);
+  const anyLimited = anyOf([NEVER, ...[...limited.keys()].map(literalPattern)], "y");
+  const anyUnlimited = anyOf([NEVER, ...unlimited.map(literalPattern)], "y");
   return {
     head: anyOf([...all.flatMap(({ prose }) => prose ?? []), ...literals.map(literalPattern)], "gi"),
     body: new NeedleFinder(literals),
     mention: anyOf([NEVER, ...triggers.flatMap(({ mention }) => mention ?? [])], "y"),
     needsLinesBefore: (line) => looksBack.some(({ literal }) => line.includes(literal)),
+    limitedAt: (text, offset) => {
+      anyLimited.lastIndex = anyUnlimited.lastIndex = offset;
+      return anyUnlimited.test(text) ? undefined : limited.get(anyLimited.exec(text)?.[0] ?? "");
+    },
   };
 }
