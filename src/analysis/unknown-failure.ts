@@ -5,7 +5,7 @@ import { anyOf } from "../text/patterns.ts";
 
 const FAILURE = anyOf([
   // Sample: at com.example.Shop.total(Shop.java:41), at total (/app/shop.js:41:7), or at Shop.Total() in C:\Shop.cs:line 41
-  /(?:^|\s|\\t)at \S.{0,300}?(?:\.[a-z]{1,6}:(?:line )?\d+|:\d+:\d+|\((?:Native Method|Unknown Source)\))/,
+  /(?:^|\s|\\t)at \S.{0,300}?(?:\.[a-z]{1,6}:(?:line )?\d+|[a-z>]:\d+:\d+|\((?:Native Method|Unknown Source)\))/,
   // Sample: Traceback (most recent call last):, or File "shop.py", line 41
   /most recent call (?:last|first)|File (?:"|&quot;)[^"]{1,300}(?:"|&quot;), line \d/,
   // Sample: shop.rb:41:in `total', #3 0x00007f3b in total (), or /src/shop.go:41 +0x1d
@@ -15,7 +15,7 @@ const FAILURE = anyOf([
   // Sample: thread 'main' panicked at src/main.rs:4:5, or Segmentation fault (core dumped)
   /panicked at |stack backtrace:|[Ss]egmentation fault|segfault at |core dumped|terminate called |\bSIG(?:SEGV|ABRT|BUS|ILL|QUIT)\b|Sanitizer: |Assertion .{1,200} failed/,
   // Sample: [ERROR] failed to open database, level=fatal, or E0312 08:15:02.441907
-  /(?:^|[\s[|])(?:ERROR|FATAL|CRITICAL|SEVERE)[\s\]:|]|\[(?:error|fatal|crit)\]|(?:level=|(?:level|severity)": ?")(?:error|fatal|panic|ERROR|FATAL)|^[EF]\d{4} \d\d:|(?:^|: )(?:[Ff]atal(?: error)?|error(?:\[\w+\]| \w+\d)?): \S|--- FAIL: /,
+  /(?:^|[\s[|])(?:ERROR|FATAL|CRITICAL|SEVERE)[\s\]:|]|(?<!##)\[(?:error|fatal|crit)\]|(?:level=|(?:level|severity)": ?")(?:error|fatal|panic|ERROR|FATAL)|^[EF]\d{4} \d\d:|(?:^|: )(?:[Ff]atal(?: error)?|error(?:\[\w+\]| \w+\d)?): \S|--- FAIL: /,
 ]);
 
 /** A line's start tells enough, and bounds the time that a pattern takes. */

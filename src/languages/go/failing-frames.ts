@@ -12,6 +12,8 @@ const HANDLER =
   /\.(?:\w*[Rr]ecover(?:y|er|FromPanic|Panic|From)?|(?:[Cc]atch|[Hh]andle|[Ll]og)Panics?|[Pp]anicHandler|catchError|HandleCrash|handleBailout|CustomRecoveryWithWriter|RecoverWithConfig|lambdaPanicResponse|(?:tRunner|\(\*conn\)\.serve)\.func1)(?:\.(?:func)?\d+)*$/;
 // Sample: testing.func·006 or testing._func_003, as Go named a closure up to 1.4
 const OLD_CLOSURE = /\.(?:func[·.]|_func_)\d+$/;
+// Sample: runtime/debug.Stack, or runtime/pprof.writeGoroutineStacks
+const PRINTS_STACK = /^runtime\/(?:debug\.|pprof\.(?:write|\(\*Profile\)))/;
 // Sample: main.main, or github.com/oakmoor/widget.init.0
 const OUTERMOST = /^(?:main\.main|runtime\.(?:main|goexit|mstart\d?|rt0_go))$|\.init(?:[.·]\d+)?$/;
 // Sample: github.com/oakmoor/leasekeeper/lease.TestRenewAfterPartition
@@ -25,8 +27,7 @@ export function hasPanicFrame(frames: readonly Frame[]): boolean {
 
 /** Whether the program printed the stack itself, as a panic handler does, but so may a mere debugging aid. */
 export function isSelfPrinted(frames: readonly Frame[]): boolean {
-  const top = frames[0]?.function ?? "";
-  return top.startsWith("runtime/debug.") || top.startsWith("runtime/pprof.");
+  return PRINTS_STACK.test(frames[0]?.function ?? "");
 }
 
 /** Whether a frame is where a goroutine with no `created by` line begins. */
@@ -35,16 +36,16 @@ export function isOutermost(frame: Frame | undefined): boolean {
 }
 
 /** Drops the handlers that ran after the original panic. A paste that stops among them shows nothing of the fault. */
-export function belowOriginalPanic(frames: readonly Frame[], wasRecovered: boolean): Frame[] {
+export function belowOriginalPanic(frames: readonly Frame[], handlers: number): Frame[] {
   const names = frames.map((frame) => frame.function);
   const deepest = names.findLastIndex((name) => PANIC_FUNCTION.test(name));
   if (deepest !== -1) return frames.slice(deepest + 1);
   const raised = names.findLastIndex((name) => RAISES_PANIC.test(name));
   if (names.slice(0, raised + 1).some((name) => !name.startsWith("runtime."))) return frames.slice(raised);
   if (isSelfPrinted(frames)) return [];
-  if (!wasRecovered) return [...frames];
+  if (handlers === 0) return [...frames];
   // Go hid the panic's own frame up to 1.5, and some handlers still do. Only their names tell them from the rest.
-  const first = names.findIndex((name, index) => !HANDLER.test(name) && !(index === 0 && OLD_CLOSURE.test(name)));
+  const first = names.findIndex((name, index) => !HANDLER.test(name) && !(index < handlers && OLD_CLOSURE.test(name)));
   return first === -1 ? [] : frames.slice(first);
 }
 

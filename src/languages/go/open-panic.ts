@@ -18,6 +18,8 @@ const END_OF_STACK =
   /^(?:created by |With go-routine called from|exit status \d|Previous (?:atomic )?(?:read|write) |Goroutine \d+ \(|={18}$)/;
 // Sample: the same behind a prefix that was not learnt
 const PREFIXED_END = /\screated by \S+\.\S+(?: in goroutine \d+)?$/;
+// Sample: -> example.com/shop.checkout, where chi points at the frame that panicked
+const ARROW = /^-> /;
 // Sample: ### Expected Behavior, or the edge of a banner or a box
 const END_OF_OUTPUT = /^(?:!{5}|╵|#{1,4} )/;
 // Sample: the `chan receive` of goroutine 1 [chan receive, 9 minutes]:
@@ -39,6 +41,8 @@ export class OpenPanic {
   above: MessageAbove | null = null;
   /** Whether a handler said that the stack is a panic's, though not in the same line as the message. */
   isHeralded = false;
+  /** How many recover handlers are known to have run. */
+  handlers: number;
   hasHeader = false;
   stack = new StackBuilder();
   /** The last line that belonged to it. */
@@ -58,6 +62,7 @@ export class OpenPanic {
 
   constructor(announcement: Announcement | null, line: number) {
     this.announcement = announcement;
+    this.handlers = Number(announcement?.wasRecovered ?? false);
     this.lastLine = line;
   }
 
@@ -110,6 +115,7 @@ export class OpenPanic {
     const isBreak = FENCE.test(text) || END_OF_OUTPUT.test(text);
     if (hasStack && (isBreak || END_OF_STACK.test(text))) return this.#endStack(!isBreak);
     if (this.stack.add(text)) {
+      this.isHeralded ||= ARROW.test(text);
       this.lastLine = line;
       this.#strays = 0;
       this.#isWrapping = false;
@@ -146,8 +152,8 @@ export class OpenPanic {
     const message = this.#message(printedFrames);
     if (!this.#isCrash(printedFrames, message !== "" || !hasSeenStack, hasSeenStack)) return null;
 
-    const { heading, calledFunction, proof, wasRecovered = this.isHeralded } = this.announcement ?? {};
-    const frames = belowOriginalPanic(printedFrames, wasRecovered).map((frame) => ({
+    const { heading, calledFunction, proof } = this.announcement ?? {};
+    const frames = belowOriginalPanic(printedFrames, this.handlers || Number(this.isHeralded)).map((frame) => ({
       ...frame,
       function: withoutVendorPrefix(frame.function),
     }));
@@ -160,7 +166,8 @@ export class OpenPanic {
   #provenFrames({ frames, style }: StackBuilder): Frame[] {
     if (this.hasHeader) return frames;
     // A logger lists where it was called from with any error, even one that only tells of a panic elsewhere.
-    if (style === "listed" && this.announcement?.proof !== "printed" && !hasPanicFrame(frames)) return [];
+    const isPanics = this.isHeralded || this.announcement?.proof === "printed" || hasPanicFrame(frames);
+    if (style === "listed" && !isPanics) return [];
     // With no header to vouch for them, calls are frames only if they have files.
     return frames.filter((frame) => frame.line !== null);
   }

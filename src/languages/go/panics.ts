@@ -19,10 +19,12 @@ const HEADER = /goroutine \d+(?: gp=\S+ m=\S+(?: mp=\S+)?)? \[(?<state>[^\]]{1,1
 const PREFIX = prefixBefore(
   /panic: |PANIC: |fatal error: |Call to function "|Error during |goroutine \d+ [[g]|WARNING: DATA RACE|Exception 0x|PC=0x/,
 );
+// Sample: the `runner[12] out: ` of runner[12] out: /src/shop/basket.go:64 (0x9a12f3)
+const PREFIX_OF_FILE = prefixBefore(/(?<!Program )\S+\.go:\d+(?: [(+]0x\S+)?$|"(?:path|file|source)": "/);
 // Sample: [Recovery] 2025/04/02 - 18:11:07 panic recovered:, after which gin prints the request and then the message
 const HERALD = /panic recovered:$|goroutine panic\. |Test Panicked/;
 // Sample: /usr/local/go/src/runtime/panic.go:262, the one line that nearly every form of a recovered panic's stack has
-const PANIC_FILE = /runtime\/panic\.go(?::\d|")|"source": ?"panic\.go"/;
+const PANIC_FILE = /runtime\/panic\.(?:go|c)(?::\d|")|"source": ?"panic\.go"/;
 // Sample: the end of /src/shop/basket.go:64 (0x9a12f3), or of /src/shop/basket.go:64 +0x1d
 const FRAME_ADDRESS = /\.go:\d+ [(+]0x[\da-f]+\)?$/;
 
@@ -35,7 +37,7 @@ export const MOST_BARE_STACKS = 1000;
 /** Finds Go panics in a stream of lines, and hands each on when its failing goroutine ends. */
 export class PanicReader implements CrashReader {
   readonly #listener: CrashListener;
-  readonly #prefix = new UnknownPrefix(PREFIX);
+  readonly #prefix = new UnknownPrefix();
   /** Each logger has at most one, since plugins that die together interleave their lines. */
   readonly #open = new Map<string | null, Entry>();
   #recent: Line[] = [];
@@ -58,7 +60,7 @@ export class PanicReader implements CrashReader {
 
   read(prefixed: Line): void {
     const line = this.#prefix.strip(prefixed);
-    if (this.#prefix.learn(line)) this.#recent = this.#recent.map((earlier) => this.#prefix.strip(earlier));
+    this.#learnPrefix(line, PREFIX);
     for (const [logger, { panic }] of this.#open) {
       if (line.number - panic.lastLine > MOST_INTERLEAVED_LINES) this.#close(logger);
     }
@@ -83,12 +85,17 @@ export class PanicReader implements CrashReader {
     for (const logger of this.#open.keys()) this.#close(logger);
   }
 
+  #learnPrefix(line: Line, pattern: RegExp): void {
+    if (this.#prefix.learn(line, pattern)) this.#recent = this.#recent.map((earlier) => this.#prefix.strip(earlier));
+  }
+
   #announce(announcement: Announcement, line: Line): void {
     const open = this.#open.get(line.logger)?.panic;
     if (open?.announcement?.proof === "printed" && open.stack.frames.length === 0) {
       // A panic that follows another at once was raised while handling it. The first is the original.
       if (line.number - open.lastLine <= 1 && !open.hasHeader) {
         open.lastLine = line.number;
+        if (announcement.wasRecovered) open.handlers++;
         return;
       }
       if (announcement.proof === "none") return;
@@ -112,7 +119,8 @@ export class PanicReader implements CrashReader {
     if (!PANIC_FILE.test(line.text) && !(this.#isHeralded && FRAME_ADDRESS.test(line.text))) return;
     const open = this.#open.get(line.logger)?.panic;
     if (open && (open.awaitsStack || line.text.includes(" +0x"))) return;
-    const lines = [...this.#recent.filter(({ logger }) => logger === line.logger), line];
+    this.#learnPrefix(line, PREFIX_OF_FILE);
+    const lines = [...this.#recent.filter(({ logger }) => logger === line.logger), this.#prefix.strip(line)];
     const start = startOfStack(lines.map(({ text }) => text));
     if (HEADER.test(lines[start - 1]?.text ?? "")) return;
     const panic = this.#addBareStack(lines.slice(0, start), { ...(lines[start] ?? line), text: "" });

@@ -25,7 +25,7 @@ const REST_OF_LINE_NUMBER = /^(?<digits>\d{1,4}) \+0x/;
 // Sample: the space between the words of a line
 const SPACE = /\s+/;
 // Sample: runtime.throw+0x3b or net·Dial+0x15d, as Go printed a function before 1.0
-const NAME_AND_OFFSET = /^(?<name>[a-zA-Z][\w./*()·Â]*)\+0x[\da-f]+$/;
+const NAME_AND_OFFSET = /^(?<name>[a-zA-Z][\w./*()·Â-]*)\+0x[\da-f]+$/;
 // Sample: the dot of net·Dial, but not that of main.func·001
 const OLD_DOT = /Â?·(?!\d)/g;
 // Sample: /src/shop/basket.go:64 (0x9a12f3)
@@ -115,6 +115,7 @@ export class StackBuilder {
 
   #readFields(text: string): boolean {
     if (!FRAME_FIELDS.test(text)) return false;
+    if (text.includes("{")) this.#fields = {};
     for (const { key, value } of fieldsIn(text)) {
       const part = FRAME_KEYS.get(key);
       if (part) this.#fields[part] = value;

@@ -43,8 +43,10 @@ export class LineSelector {
       headEnd = endOfLine(text, headEnd) + 1;
     }
     const [head, body] = [text.slice(0, headEnd), text.slice(headEnd)];
-    if (head !== "") this.#select(head, this.#headHits(head));
-    if (body !== "") this.#select(body, this.#bodyHits(body));
+    if (head !== "") this.#select(head, this.#headHits(head), this.#triggers.lookBacks(head));
+    if (body === "") return;
+    const hits = this.#triggers.body.find(body);
+    this.#select(body, this.#bodyHits(body, hits), this.#triggers.lookBacks(body, hits));
   }
 
   #headHits(text: string): NextHit {
@@ -55,8 +57,7 @@ export class LineSelector {
     };
   }
 
-  #bodyHits(text: string): NextHit {
-    const hits = this.#triggers.body.find(text);
+  #bodyHits(text: string, hits: readonly number[]): NextHit {
     let index = 0;
     return (position) => {
       let hit = hits[index];
@@ -89,8 +90,9 @@ export class LineSelector {
     return false;
   }
 
-  #select(text: string, nextHit: NextHit): void {
+  #select(text: string, nextHit: NextHit, lookBacks: readonly number[]): void {
     let position = 0;
+    let next = 0;
     while (position < text.length) {
       if (!this.#consumer.wantsNextLine) {
         const hit = nextHit(position);
@@ -98,7 +100,9 @@ export class LineSelector {
         this.#skip(text, position, start);
         if (hit === undefined) return;
         position = start;
-        if (this.#triggers.needsLinesBefore(text.slice(start, endOfLine(text, start)))) this.#readSkipped();
+        while ((lookBacks[next] ?? text.length) < start) next++;
+        // Lines are read in order, so those that a trigger just below will need must be read before this one.
+        if (isNear(text, start, lookBacks[next])) this.#readSkipped();
         this.#skipped = "";
       }
       const end = endOfLine(text, position);
@@ -123,6 +127,13 @@ export class LineSelector {
 function endOfLine(text: string, position: number): number {
   const end = text.indexOf("\n", position);
   return end === -1 ? text.length : end;
+}
+
+function isNear(text: string, start: number, offset: number | undefined): boolean {
+  if (offset === undefined) return false;
+  let position = start;
+  for (let line = 0; line < MOST_LINES_BEFORE && position <= offset; line++) position = endOfLine(text, position) + 1;
+  return position > offset;
 }
 
 function lastLines(text: string): string {

@@ -32,7 +32,8 @@ export interface CompiledTriggers {
   body: NeedleFinder;
   /** A sticky pattern of every trigger's `mention`. */
   mention: RegExp;
-  needsLinesBefore(line: string): boolean;
+  /** The offsets of the triggers that need the lines before them, among these hits or else in the whole text. */
+  lookBacks(text: string, hits?: readonly number[]): number[];
   /** The trigger at an offset, if it has `mostHits` and no trigger without is there too. */
   limitedAt(text: string, offset: number): Trigger | undefined;
 }
@@ -42,7 +43,8 @@ const NEVER = /(?!)/;
 export function compileTriggers(all: readonly Triggers[]): CompiledTriggers {
   const triggers = all.flatMap(({ literals }) => literals);
   const literals = [...new Set(triggers.map(({ literal }) => literal))];
-  const looksBack = triggers.filter(({ needsLinesBefore }) => needsLinesBefore);
+  const looksBack = triggers.filter(({ needsLinesBefore }) => needsLinesBefore).map(({ literal }) => literal);
+  const anyLookBack = anyOf([NEVER, ...looksBack.map(literalPattern)], "g");
   const limited = new Map(triggers.filter(({ mostHits }) => mostHits).map((trigger) => [trigger.literal, trigger]));
   const unlimited = triggers.filter(({ mostHits }) => !mostHits).map(({ literal }) => literal);
   const anyLimited = anyOf([NEVER, ...[...limited.keys()].map(literalPattern)], "y");
@@ -51,7 +53,9 @@ export function compileTriggers(all: readonly Triggers[]): CompiledTriggers {
     head: anyOf([...all.flatMap(({ prose }) => prose ?? []), ...literals.map(literalPattern)], "gi"),
     body: new NeedleFinder(literals),
     mention: anyOf([NEVER, ...triggers.flatMap(({ mention }) => mention ?? [])], "y"),
-    needsLinesBefore: (line) => looksBack.some(({ literal }) => line.includes(literal)),
+    lookBacks: (text, hits) =>
+      hits?.filter((hit) => looksBack.some((literal) => text.startsWith(literal, hit))) ??
+      Array.from(text.matchAll(anyLookBack), ({ index }) => index),
     limitedAt: (text, offset) => {
       anyLimited.lastIndex = anyUnlimited.lastIndex = offset;
       return anyUnlimited.test(text) ? undefined : limited.get(anyLimited.exec(text)?.[0] ?? "");

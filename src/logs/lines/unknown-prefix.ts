@@ -13,17 +13,14 @@ export function prefixBefore(lineStart: RegExp): RegExp {
 
 /** Learns a prefix that no layer knows, from what stands before the first line of a crash, and takes it off the rest. */
 export class UnknownPrefix {
-  readonly #pattern: RegExp;
   #shape = "";
 
-  /** Takes a pattern from `prefixBefore`. */
-  constructor(pattern: RegExp) {
-    this.#pattern = pattern;
-  }
-
-  /** Returns whether a line showed a new prefix. Text that only this line has is harmless: no other will match it. */
-  learn({ text }: Line): boolean {
-    const prefix = this.#pattern.exec(text)?.[0].trimEnd();
+  /**
+   * Takes a pattern from `prefixBefore`, and returns whether the line showed a new prefix. Text that only this line has
+   * is harmless: no other will match it.
+   */
+  learn({ text }: Line, pattern: RegExp): boolean {
+    const prefix = pattern.exec(text)?.[0].trimEnd();
     if (prefix) this.#shape = prefix.replace(DIGIT, "0");
     return prefix !== undefined;
   }
