@@ -125,6 +125,10 @@ const FORMS = [
     "a library's header in a field",
     json({ msg: "Task panic", Error: "boom", StackTrace: `root [panic]:\n${listed(SITE)}` }),
   ],
+  [
+    "a record over several lines",
+    json({ message: "boom", source: "SDK", stack: `root [panic]:\n${listed(SITE)}`, n: 1 }, null, 2),
+  ],
   ["testify's suite", `    suite.go:87: test panicked: boom\n${prefixed("        ", STACK)}`],
   [
     "Ginkgo",

@@ -14,7 +14,7 @@ export interface MessageAbove {
 // Sample: !!!!!!!!!!!!!!!!!!!!!!!!!!! PACKER CRASH !!!!!!!!!!!!!!!!!!!!!!!!!!!!, or Bubble Tea's Caught panic:
 const BANNER = /!{5} [A-Z]+ CRASH !{5}|Caught panic:$/;
 // Sample: the -- of a copied table, Walking vertex local.zones, or Full Stack Trace
-const FILLER = /^[-=|\s]+$|\s--$|^Walking vertex |^(?:Full )?Stack ?(?:trace)?:?$/i;
+const FILLER = /^[-=|,\s]+$|\s(?:--|,)$|^Walking vertex |^(?:Full )?Stack ?(?:trace)?:?$/i;
 // Sample: ```shell, ### Panic Output, Here is the output:, or the last words of a banner
 const NOT_A_MESSAGE = /^(?:```|~~~|#|\[signal |\[1\]: |[╷╵]|\W*$)|:$|\.go:\d+(?: \+0x\w+)?$|replicate the issue\.$/;
 // Sample: Panic:            duplicate lane name
