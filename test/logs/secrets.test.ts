@@ -1,12 +1,7 @@
-import { createHash, generateKeyPairSync } from "node:crypto";
+import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, test } from "@jest/globals";
 import { redact, SecretScanner } from "../../src/logs/secrets/scanner.ts";
-
-/** Tokens are built at run time, so that no scanner takes this file for a leak. */
-function random(length: number, seed = "seed"): string {
-  const bytes = createHash("shake256", { outputLength: length * 2 }).update(seed);
-  return bytes.digest("base64").replaceAll(/\W/g, "").slice(0, length);
-}
+import { CREDENTIALS, hex, random } from "../support/credentials.ts";
 
 function scan(...runs: string[]): SecretScanner {
   const scanner = new SecretScanner();
@@ -41,7 +36,7 @@ describe("a secret", () => {
     ["aws-session-token", "got VALUE", `IQoJ${"b3JpZ2lu"}${random(200)}`],
     ["api-key", 'secret_key = "VALUE"', KEY],
     ["api-key", "AccountName=a;AccountKey=VALUE;EndpointSuffix=core", `${random(86)}==`],
-    ["secret", "client_id=1&client_secret=VALUE&scope=x", `${random(3)}8Q~${random(34)}`],
+    ["azure-client-secret", "client_id=1&client_secret=VALUE&scope=x", `${random(3)}8Q~${random(34)}`],
     ["authorization-header", "Authorization: Bearer VALUE", KEY],
     ["authorization-header", 'http.Header{"Authorization":[]string{"Basic VALUE"}}', btoa(`admin:${PASSWORD}`)],
     ["authorization-header", 'http.request.header.authorization="token VALUE"', KEY],
@@ -58,8 +53,9 @@ describe("a secret", () => {
     ["password", '\x1b[32m+\x1b[0m \x1b[1m\x1b[0mpassword\x1b[0m\x1b[0m    = "VALUE"', PASSWORD],
     ["password", "passphrase: VALUE", PASSWORD],
     ["token", "TF_VAR_api_token=VALUE", KEY],
+    ...CREDENTIALS,
   ])("of kind %s is found and hidden in %s", (kind, template, value) => {
-    const line = PREFIX + template.replace("VALUE", value);
+    const line = PREFIX + template.replace("VALUE", () => value);
     const scanner = scan(`first\n${line}\nlast\n`);
     expect(scanner.found).toEqual([{ kind, line: 2 }]);
     expect(redact(line)).toBe(PREFIX + template.replace("VALUE", "[redacted]"));
@@ -102,8 +98,40 @@ test.each([
   "-var password=$DB_PASSWORD",
   `GITHUB_TOKEN=gh${"p"}_${"x".repeat(36)}`,
   `access_key = "AK${"IA"}IOSFODNN7EXAMPLE"`,
-  `{"NextToken":"${KEY}","ClientToken":"${KEY}"}`,
-  `secret_id = "${KEY}"`,
+  "[id=arn:aws:secretsmanager:us-east-1:123456789012:secret:example-x9Yz12]",
+  'Www-Authenticate: Bearer authorization_uri="https://login.example.com/x", error="invalid_token"',
+  'Www-Authenticate: Bearer resource_metadata="https://example.com/x"',
+  '"nextForwardToken":"f/3821a74839201"',
+  "token = android.os.BinderProxy@226d1277",
+  "signingkey = 0xBD4211B2",
+  "https://play.example.org/?code=fn%20main%28%29%20%7B%0A%20%20%20%20let%20a",
+  "mscorlib, PublicKeyToken=b77a5c561934e089",
+  'password = "%s"',
+  'password = "$DB_PASS2"',
+  'password = "$(cat pw.txt)"',
+  'password = "{{ db_password }}"',
+  'password = "<your password>"',
+  "curl -u user:$TOKEN https://example.com",
+  "docker run -u 1000:1000 --name mysql -p3306:3306 mysql",
+  "mysql -u root -p app_db",
+  "az login && mkdir -p build2",
+  "ssh://git@github.com:acme/app@main",
+  "docker://alpine:3.19@sha256:4f9c2b7e",
+  "http://localhost:4873/@acme/app",
+  "github.com/acme/app/ec2.resourceAwsEc2TransitGatewayVpcAttachmentV2Read.func1",
+  `golang.org/x/net@v0.0.0-20210405180319-${hex(12)}/http2/frame.go`,
+  `v0.0.0-20210405180319-${hex(12)}`,
+  `/rustc/${hex(40)}/library/core/src/panicking.rs`,
+  `.terragrunt-cache/${random(27)}/${random(27, "b")}/vpc`,
+  `C:\\Temp\\${random(27)}\\app`,
+  `rt::unwind::begin_unwind::h${hex(16)}Xyz`,
+  `_ZN3fmt5write20h${hex(16)}DFAE`,
+  "InvalidDBClusterSnapshotStateFault Client.InvalidIPv6CIDRBlock.NotFound AADSTS7000215",
+  `module.vpc.aws_route.this["${hex(32)}"] in subnet-0${hex(16)}`,
+  "terraform-20240102030405678900000001 3f2b8c1e-9d4a-4b7f-a6e5-0c1d2e3f4a5b",
+  `see https://gist.github.com/jane/${hex(32)} and https://github.com/user-attachments/files/1/${KEY}.log`,
+  `https://logs.example.com/${KEY}`,
+  `commit ${hex(40)}, sha256:${hex(64)}`,
   "password_length = 1234",
   "Error: invalid password: authentication failed",
   '"password": "The password for the user"',
@@ -125,6 +153,37 @@ test.each([
   expect(redact(line)).toBe(line);
 });
 
+test.each([
+  ['secret = "VALUE"', "app-config-v2"],
+  ["secret: VALUE", "db-creds-7f9c6b5d4k"],
+  ['password = "VALUE"', "$uperman"],
+  ["mysql://root:VALUE@db:3306", "root"],
+  ["secret: VALUE", "default-token-x7k2p"],
+  ['primary_key = "VALUE"', "user_id1"],
+  ["postgres://postgres:VALUE@localhost:5432/db", "postgres"],
+  ["amqp://guest:VALUE@queue:5672", "guest"],
+  ["root:VALUE@tcp(127.0.0.1:3306)/app", "app-pw"],
+  ["POSTGRES_PASSWORD=VALUE", "postgres"],
+  ["curl -u elastic:VALUE localhost:9200", "elastic"],
+  ['{"NextToken":"VALUE"}', KEY],
+  ['secret_id = "VALUE"', KEY],
+  ["rejected VALUE.", KEY],
+  ["rejected VALUE", hex(32)],
+  ["rejected VALUE", `${random(20)}/${random(9, "b")}+${random(12, "c")}==`],
+  ["rejected vendor_VALUE", random(24, "d")],
+  ["rejected VALUE", random(32).toLowerCase()],
+  ["POST https://example.com/hooks/VALUE failed", KEY],
+])("what may be no secret is hidden with no warning in %s", (template, value) => {
+  const line = template.replace("VALUE", value);
+  expect(scan(`${line}\n`).found).toEqual([]);
+  expect(redact(line)).toBe(template.replace("VALUE", "[redacted]"));
+});
+
+test("nearly every random token of 32 characters is hidden", () => {
+  const tokens = Array.from({ length: 500 }, (_, seed) => random(32, `${seed}`));
+  expect(tokens.filter((token) => redact(token) === token).length).toBeLessThanOrEqual(5);
+});
+
 describe("a private key", () => {
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
   const lines = privateKey.export({ type: "pkcs1", format: "pem" }).toString().trim().split("\n");
@@ -136,9 +195,10 @@ describe("a private key", () => {
   });
 
   test("is followed across runs of lines", () => {
-    const scanner = scan("first\n", ...lines.map((line) => `${PREFIX}${line}\n`), `${KEY}\n`);
+    const AFTER = "InvalidDBClusterSnapshotStateFaultException";
+    const scanner = scan("first\n", ...lines.map((line) => `${PREFIX}${line}\n`), `${AFTER}\n`);
     expect(scanner.found).toEqual([{ kind: "private-key", line: 2 }]);
-    expect(scanner.redact(`panic: ${lines[5]} ${KEY}`)).toBe(`panic: [redacted] ${KEY}`);
+    expect(scanner.redact(`panic: ${lines[5]} ${AFTER}`)).toBe(`panic: [redacted] ${AFTER}`);
   });
 
   test("that is cut off does not take the rest of the text with it", () => {
@@ -164,10 +224,18 @@ test.each([
   expect(redact(text)).toBe(expected);
 });
 
-test.each(['password="', "-eyJ", "://a:", "token: 'a ", "BEGIN PRIVATE KEY ", "C:\\Users\\a ", "W", "@"])(
-  "a megabyte of %j is got through",
-  (unit) => {
-    const text = `${unit.repeat(1e6 / unit.length)}\nAuthorization: Bearer ${KEY}`;
-    expect(scan(text).redact(text)).not.toContain(KEY);
-  },
-);
+test.each([
+  'password="',
+  "-eyJ",
+  "://a:",
+  "token: 'a ",
+  "BEGIN PRIVATE KEY ",
+  "C:\\Users\\a ",
+  "W",
+  "@",
+  "a:@",
+  "curl -u ",
+])("a megabyte of %j is got through", (unit) => {
+  const text = `${unit.repeat(1e6 / unit.length)}\nAuthorization: Bearer ${KEY}`;
+  expect(scan(text).redact(text)).not.toContain(KEY);
+});

@@ -1,13 +1,26 @@
 import { NeedleFinder } from "../needles.ts";
 import { COLOURS, SECRET_NAME } from "./assignments.ts";
+import { PASSWORD_FLAGS, PROGRAM } from "./command-lines.ts";
+import { TOKEN_SAMPLES } from "./tokens.ts";
 
 // Sample: from within the name, `db_password = `   `"SessionToken":`   `Authorization: `   `--token `
 const REST_OF_NAME = new RegExp(
-  String.raw`.\w{1,14}?(?<=${SECRET_NAME}|authorization)(?:[\\"'\]]{0,8}${COLOURS}[ \t]{0,64}[=:>]|&quot;| (?<=[ "']-[\w-]{1,40} ))`,
+  String.raw`.[\w-]{1,14}?(?<=${SECRET_NAME}|authorization)(?:[\\"'\]]{0,8}${COLOURS}[ \t]{0,64}[=:>]|&quot;| (?<=[ "']-[\w-]{1,40} ))`,
 );
 
-/** What can stand before the `key` of a secret's name: a separator, or the last letter of a word such as `access`. */
-const BEFORE_KEY = [..."_-tsiperydn"];
+/** What can stand before the `key` of a secret's name: the end of a word such as `access`, and perhaps a separator. */
+const BEFORE_KEY = "et ss pi pp nt te er ry ed se on ns ng th ge in"
+  .split(" ")
+  .flatMap((end) => [end, `${end.at(-1)}_`, `${end.at(-1)}-`]);
+const AFTER_NAME = " \t=:>\"'\\]&_\x1b";
+const IN_TOKEN = "abcdefghijklmnopqrstuvwxyz0123456789_-";
+// Sample: the `.` of hvs.
+const REGEX_SIGN = /[.?]/g;
+
+/** A needle of four characters would make the search of every byte slower, so it becomes one for each fifth. */
+function lengthen(needle: string, next: string): string[] {
+  return needle.length > 4 ? [needle] : [...next].map((character) => needle + character);
+}
 
 /**
  * Something that each secret's line holds, and few other lines do. Every byte of every log is searched for the needles,
@@ -15,30 +28,45 @@ const BEFORE_KEY = [..."_-tsiperydn"];
  */
 const HINTS: readonly { needles: readonly string[]; confirm: RegExp }[] = [
   {
-    needles: ["sswor", "sswd", "sphra", "_pass", ";pass", "_pwd", ";pwd", "secret", "oken", "rization"],
+    needles: [
+      "sswor",
+      "asswd",
+      "sphra",
+      "_pass",
+      ";pass",
+      "_pwd",
+      ";pwd",
+      "secret",
+      "token",
+      "rization",
+      "_auth",
+      '"auth',
+    ].flatMap((needle) => lengthen(needle, AFTER_NAME)),
     confirm: REST_OF_NAME,
   },
-  { needles: BEFORE_KEY.map((before) => `${before}key`), confirm: REST_OF_NAME },
-  // Sample: Bearer 8f3kQ…   BEGIN RSA PRIVATE KEY   &sig=Zm9v…
-  { needles: ["bearer ", " key", "sig="], confirm: /bearer |(?<=PRIVATE) KEY|sig=/ },
-  // Sample: ghp_16C7e42F…   github_pat_11AB…   glpat-Kx3vQ9…
-  { needles: ["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "b_pat_", "glpat-"], confirm: /gh[pousr]_\w{30}|b_pat_|glpat-/ },
-  // Sample: hvs.CAESIJ…   Zq8LkP2mWx7RtA.atlasv1.yz3Kf…
-  { needles: ["hvs.", "hvb.", "hvr.", "lasv1."], confirm: /hv[sbr]\.|(?<=\.at)lasv1\./ },
-  // Sample: eyJhbGci….eyJzdWIi…   IQoJb3JpZ2lu…   FwoGZXIvYXdz…
-  { needles: [".eyj", "qojb3", "gzxivyxdz"], confirm: /\.eyJ|QoJb3|GZXIvYXdz/ },
-  // Sample: AIzaSyD…   ya29.a0AfH6…   xoxb-2048-…
-  { needles: ["zasy", "ya29.", ...[..."abeprs"].map((kind) => `xox${kind}-`)], confirm: /zaSy|ya29|xox[a-z]-/ },
+  { needles: [...BEFORE_KEY.map((before) => `${before}key`), "key-data", "key_data"], confirm: REST_OF_NAME },
+  // Sample: BEGIN RSA PRIVATE KEY
+  { needles: ["vate key"], confirm: /vate key/ },
+  {
+    needles: TOKEN_SAMPLES.flatMap((sample) => lengthen(sample.toLowerCase(), IN_TOKEN)),
+    confirm: new RegExp(`(?:${TOKEN_SAMPLES.join("|").replace(REGEX_SIGN, "\\$&")})[\\w+/.~|%:=-]{8}`),
+  },
+  // Sample: mysql -h db -pPASSWORD
+  {
+    needles: Object.keys(PASSWORD_FLAGS).flatMap((program) => lengthen(program, " .\\\"'")),
+    confirm: new RegExp(String.raw`${PROGRAM}[\\"', ]{1,8}(?:-|[^\n]{1,200}?[ "']-)`),
+  },
+  // Sample: -u deploy:PASSWORD, on a line of its own
+  { needles: [...lengthen(" -u ", `${IN_TOKEN}"'`), "--user"], confirm: /(?: -u |--user[ =])[^\s:]{1,128}:/ },
 ];
 
-const NEEDLES = new NeedleFinder(
-  HINTS.flatMap(({ needles }) => needles),
-  { ignoreCase: true },
-);
+const NEEDLES = new NeedleFinder([...new Set(HINTS.flatMap(({ needles }) => needles))], { ignoreCase: true });
 const CONFIRM = new RegExp([...new Set(HINTS.map(({ confirm }) => confirm.source))].join("|"), "iy");
 
-// Sample: postgres://admin:PASSWORD@db
-const AFTER_URL_PASSWORD = /(?<=:\/\/[^\s/"]{3,400})@/y;
+// Sample: postgres://admin:PASSWORD@db   app:PASSWORD@tcp(db), but not C:/go/pkg/mod/acme@v1.2.0
+const AFTER_PASSWORD = /@(?!v\d+\.\d)(?<=:[^\s"@]{0,512}@)/y;
+// Sample: abc8Q~…, an Azure client secret
+const CLIENT_SECRET_MARK = /(?<=\dQ)~/y;
 
 /** The start and end of each line that may hold a secret, in order. */
 export function candidateLines(text: string): [start: number, end: number][] {
@@ -57,7 +85,8 @@ export function candidateLines(text: string): [start: number, end: number][] {
   for (const at of NEEDLES.find(text)) if (at >= done) done = check(CONFIRM, at);
   for (let at = text.indexOf("@"); at !== -1; at = text.indexOf("@", at + 1)) {
     // Every line of a provider's log has fields such as `@caller=`, and every JSON record has `"@level"`.
-    if (text[at - 1] !== " " && text[at - 1] !== '"') at = check(AFTER_URL_PASSWORD, at);
+    if (text[at - 1] !== " " && text[at - 1] !== '"') at = check(AFTER_PASSWORD, at);
   }
+  for (let at = text.indexOf("~", 1); at !== -1; at = text.indexOf("~", at + 1)) at = check(CLIENT_SECRET_MARK, at);
   return [...lines].sort(([a], [b]) => a - b);
 }

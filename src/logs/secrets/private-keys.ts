@@ -1,4 +1,4 @@
-import { allMatches, type SecretSpan } from "./span.ts";
+import { allMatches, type Range } from "./span.ts";
 
 // Sample: the first and last line of a PEM file, `BEGIN RSA PRIVATE KEY` between dashes
 const MARKER = /(?:-{1,5} ?)?(?<edge>BEGIN|END) (?:[A-Z\d]{1,12} ){0,2}PRIVATE KEY(?: BLOCK)?(?: ?-{1,5})?/g;
@@ -15,7 +15,7 @@ export interface PrivateKey {
   /** The end of the closing marker, or null if the text holds none. */
   end: number | null;
   /** The lines of key material. A marker alone, as in an error message, has none. */
-  body: SecretSpan[];
+  body: Range[];
 }
 
 /** Finds PEM private keys, whatever stands between their lines: log prefixes, `\n` escapes or spaces. */
@@ -28,7 +28,7 @@ export function findPrivateKeys(text: string): PrivateKey[] {
     const stop = Math.min(next?.index ?? text.length, start + LONGEST_KEY);
     const body = allMatches(BASE64_RUN, text.slice(start, stop))
       .filter((run) => CAPITALS.test(run[0]))
-      .map((run) => ({ kind: "private-key", start: start + run.index, end: start + run.index + run[0].length }));
+      .map((run) => ({ start: start + run.index, end: start + run.index + run[0].length }));
     const isClosed = next?.groups?.edge === "END" && next.index === stop;
     return [{ start, end: isClosed ? stop + next[0].length : null, body }];
   });

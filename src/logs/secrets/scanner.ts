@@ -1,8 +1,11 @@
 import { findAssignedSecrets } from "./assignments.ts";
 import { candidateLines } from "./candidates.ts";
+import { findArgumentSecrets } from "./command-lines.ts";
+import { findConnectionSecrets } from "./connections.ts";
 import { hideHomes } from "./home-directories.ts";
 import { findPrivateKeys, LONGEST_KEY, type PrivateKey } from "./private-keys.ts";
-import type { SecretSpan } from "./span.ts";
+import { findRandomTokens } from "./random-tokens.ts";
+import type { Range, SecretSpan } from "./span.ts";
 import { findTokens } from "./tokens.ts";
 
 const REDACTED = "[redacted]";
@@ -17,23 +20,28 @@ const PART_OF_NAME = /[\w/-]/;
 
 /** Notes the secrets in a log as it streams past, so that they can be named by kind and kept out of what is quoted. */
 export class SecretScanner {
-  /** Where each distinct secret first appears. */
+  /** Where each distinct secret first appears. What may be none is left out here, though it is redacted. */
   readonly found: { kind: string; line: number }[] = [];
   readonly #values = new Set<string>();
+  /** Values that may be no secrets. They are kept apart, so that they cannot crowd out those that are. */
+  readonly #doubtful = new Set<string>();
   /** The start of a private key whose end was not in the last text. */
   #openKey: { text: string; line: number } | null = null;
 
   /** Takes the next run of whole raw lines. `lineAt` gives the line number of an offset in it. */
   scan(text: string, lineAt: (offset: number) => number): void {
     this.#continueKey(text);
-    let lastStart = -1;
+    let reportedUpTo = 0;
     for (const secret of findInCandidateLines(text)) {
       // Past both caps nothing more can be noted, and `lineAt` may be costly.
       if (this.found.length >= MOST_FOUND && this.#values.size >= MOST_VALUES) return;
       if ("body" in secret) this.#noteKey(text, secret, lineAt(secret.start));
-      else if (this.#remember(text, secret) && secret.start > lastStart)
-        this.#report(secret.kind, lineAt(secret.start));
-      lastStart = secret.start;
+      else if (!secret.isSure) remember(this.#doubtful, text, secret);
+      else {
+        if (remember(this.#values, text, secret) && secret.start >= reportedUpTo)
+          this.#report(secret.kind, lineAt(secret.start));
+        reportedUpTo = Math.max(reportedUpTo, secret.end);
+      }
     }
   }
 
@@ -41,7 +49,7 @@ export class SecretScanner {
   redact(text: string): string {
     return hide(
       text,
-      [...this.#values].flatMap((value) => findOccurrences(value, text)),
+      [...this.#values, ...this.#doubtful].flatMap((value) => findOccurrences(value, text)),
     );
   }
 
@@ -54,21 +62,10 @@ export class SecretScanner {
   }
 
   #noteKey(text: string, key: PrivateKey, line: number): void {
-    const fresh = key.body.filter((span) => this.#remember(text, span));
+    const fresh = key.body.filter((span) => remember(this.#values, text, span));
     if (fresh.length > 0) this.#report("private-key", line);
     const mayGoOn = key.end === null && text.length - key.start < LONGEST_KEY;
     this.#openKey = mayGoOn ? { text: text.slice(key.start), line } : null;
-  }
-
-  /** Returns whether the value is new. */
-  #remember(text: string, { start, end }: SecretSpan): boolean {
-    const value = text.slice(start, end);
-    if (this.#values.has(value)) return false;
-    if (this.#values.size >= MOST_VALUES) return true;
-    // A slice would keep the whole run of lines in memory, so the value is copied.
-    const copy = Buffer.from(value).toString();
-    this.#values.add(copy).add(unescaped(copy));
-    return true;
   }
 
   #report(kind: string, line: number): void {
@@ -77,16 +74,25 @@ export class SecretScanner {
   }
 }
 
-/** Replaces the secrets that a text shows by itself with `[redacted]`, and home directories with `~`. */
+/** Replaces the secrets that a text shows by itself, and random-looking tokens, with `[redacted]`, and home directories with `~`. */
 export function redact(text: string): string {
   return hide(text, []);
 }
 
-type Range = Pick<SecretSpan, "start" | "end">;
+/** Returns whether the value is new. */
+function remember(values: Set<string>, text: string, { start, end }: Range): boolean {
+  const value = text.slice(start, end);
+  if (values.has(value)) return false;
+  if (values.size >= MOST_VALUES) return true;
+  // A slice would keep the whole run of lines in memory, so the value is copied.
+  const copy = Buffer.from(value).toString();
+  values.add(copy).add(unescaped(copy));
+  return true;
+}
 
 /** Tokens come first: of two findings of one value, the more exact kind is reported. */
 function findValues(text: string): SecretSpan[] {
-  return [...findTokens(text), ...findAssignedSecrets(text)];
+  return [findTokens, findConnectionSecrets, findAssignedSecrets, findArgumentSecrets].flatMap((find) => find(text));
 }
 
 function findInCandidateLines(text: string): (SecretSpan | PrivateKey)[] {
@@ -95,8 +101,7 @@ function findInCandidateLines(text: string): (SecretSpan | PrivateKey)[] {
   for (const [start, end] of candidateLines(text)) {
     const line = text.slice(start, end);
     mentionsKey ||= line.includes("PRIVATE KEY");
-    for (const span of findValues(line))
-      spans.push({ kind: span.kind, start: start + span.start, end: start + span.end });
+    for (const span of findValues(line)) spans.push({ ...span, start: start + span.start, end: start + span.end });
   }
   return [...spans, ...(mentionsKey ? findPrivateKeys(text) : [])].sort(byStart);
 }
@@ -131,12 +136,16 @@ function keyRanges({ start, end, body }: PrivateKey): Range[] {
 }
 
 function hide(text: string, known: Range[]): string {
-  const ranges = [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)];
+  const rest = mask(text, [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)]);
+  return hideHomes(mask(rest, findRandomTokens(rest)));
+}
+
+function mask(text: string, ranges: Range[]): string {
   let result = "";
   let done = 0;
   for (const { start, end } of ranges.sort(byStart)) {
     if (start >= done) result += text.slice(done, start) + REDACTED;
     done = Math.max(done, end);
   }
-  return hideHomes(result + text.slice(done));
+  return result + text.slice(done);
 }
