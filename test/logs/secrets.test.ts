@@ -105,6 +105,7 @@ test.each([
   "token = android.os.BinderProxy@226d1277",
   "signingkey = 0xBD4211B2",
   "https://play.example.org/?code=fn%20main%28%29%20%7B%0A%20%20%20%20let%20a",
+  "bar::<~AtFoo>(@(x as ~AtFoo))",
   "mscorlib, PublicKeyToken=b77a5c561934e089",
   'password = "%s"',
   'password = "$DB_PASS2"',

@@ -1,6 +1,6 @@
 import { NeedleFinder } from "../needles.ts";
 import { COLOURS, SECRET_NAME } from "./assignments.ts";
-import { PASSWORD_FLAGS, PROGRAM } from "./command-lines.ts";
+import { AFTER_PROGRAM, PASSWORD_FLAGS, PROGRAM } from "./command-lines.ts";
 import { TOKEN_SAMPLES } from "./tokens.ts";
 
 // Sample: from within the name, `db_password = `   `"SessionToken":`   `Authorization: `   `--token `
@@ -46,15 +46,15 @@ const HINTS: readonly { needles: readonly string[]; confirm: RegExp }[] = [
   },
   { needles: [...BEFORE_KEY.map((before) => `${before}key`), "key-data", "key_data"], confirm: REST_OF_NAME },
   // Sample: BEGIN RSA PRIVATE KEY
-  { needles: ["vate key"], confirm: /vate key/ },
+  { needles: ["e key"], confirm: /(?<=PRIVAT)E KEY/ },
   {
     needles: TOKEN_SAMPLES.flatMap((sample) => lengthen(sample.toLowerCase(), IN_TOKEN)),
     confirm: new RegExp(`(?:${TOKEN_SAMPLES.join("|").replace(REGEX_SIGN, "\\$&")})[\\w+/.~|%:=-]{8}`),
   },
-  // Sample: mysql -h db -pPASSWORD
+  // Sample: mysql -h db -pPASSWORD. The end of a name is searched for, since `mariadb` starts much like `variable`.
   {
-    needles: Object.keys(PASSWORD_FLAGS).flatMap((program) => lengthen(program, " .\\\"'")),
-    confirm: new RegExp(String.raw`${PROGRAM}[\\"', ]{1,8}(?:-|[^\n]{1,200}?[ "']-)`),
+    needles: Object.keys(PASSWORD_FLAGS).flatMap((program) => lengthen(program.slice(-5), " .\\\"'")),
+    confirm: new RegExp(String.raw`.{4,5}(?<=\b(?:${PROGRAM}))${AFTER_PROGRAM}[\\"', ]{1,8}(?:-|[^\n]{1,200}?[ "']-)`),
   },
   // Sample: -u deploy:PASSWORD, on a line of its own
   { needles: [...lengthen(" -u ", `${IN_TOKEN}"'`), "--user"], confirm: /(?: -u |--user[ =])[^\s:]{1,128}:/ },

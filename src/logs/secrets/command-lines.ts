@@ -15,11 +15,12 @@ export const PASSWORD_FLAGS: Readonly<Record<string, string>> = {
   ldapsearch: "-w",
 };
 
-// Sample: mysqldump   "curl",   az login
-export const PROGRAM = String.raw`(?<program>${Object.keys(PASSWORD_FLAGS).join("|")})(?:dump|admin|import|export|restore|sh)?(?:\.exe)?(?=[\\"',]{0,4} )`;
+export const PROGRAM = Object.keys(PASSWORD_FLAGS).join("|");
+// Sample: the `dump` of mysqldump, before a space or the `",` of a list of arguments
+export const AFTER_PROGRAM = /(?:dump|admin|import|export|restore|sh)?(?:\.exe)?(?=[\\"',]{0,4} )/.source;
 // Sample: a program, the ` -p` after it, or the `&&` that ends its arguments
 const LANDMARK = new RegExp(
-  String.raw`\b${PROGRAM}|(?<=^|[\s"'])(?<flag>--(?:proxy-)?user\b|-[sSfkLv]{0,4}u|-[pPawU])|&&| \| |(?<!\\\r?)\n`,
+  String.raw`\b(?<program>${PROGRAM})${AFTER_PROGRAM}|(?<=^|[\s"'])(?<flag>--(?:proxy-)?user\b|-[sSfkLv]{0,4}u|-[pPawU])|&&| \| |(?<!\\\r?)\n`,
   "g",
 );
 // Sample: hunter2   ='hunter 2'   ", "hunter2"

@@ -13,7 +13,7 @@ const URL_PASSWORD = new RegExp(
 const URL_USER = /:\/\/(?<value>[\w.~%+=-]{16,512})(?=(?::(?:x-oauth-basic|x|X)?)?@(?<host>[\w.-]{1,128}))/g;
 // Sample: app:PASSWORD@tcp(db:3306)/app   app:PASSWORD@/app
 const DSN_PASSWORD =
-  /:(?<=(?<user>[\w-]{1,32}):)(?!\/\/)(?<value>[^\s"]{1,128})(?=@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12})?\((?<host>[\w.:[]{0,64})|\/\w))/g;
+  /:(?<=(?<user>[\w-]{1,32}):)(?!\/\/)(?<value>[^\s"]{1,128})(?=@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12}|(?=\([\w.-]{1,64}:\d))\((?<host>[\w.:[]{0,64})|\/\w))/g;
 // Sample: jdbc:oracle:thin:app/PASSWORD@db:1521
 const ORACLE_PASSWORD = /:(?:thin|oci):(?<user>\w{1,64})\/(?<value>[^\s"@]{1,128})(?=@\/{0,2}(?<host>[\w.(-]{1,64}))/g;
 // Sample: app:PASSWORD@db.example.com:5432
