@@ -10,17 +10,41 @@ export interface VersionNotes {
   released: boolean;
   /** When it came out, if that is stated. */
   date: string | null;
+  /** Set for a published release, and not for a changelog's entry. */
+  tag?: string;
   /** The issues and pull requests that it cites. */
   cites: Set<number>;
 }
 
+/** A part of a changelog. In a repository of several modules, its heading may give a version for each. */
+export interface Section extends Omit<VersionNotes, "version"> {
+  versions: string[];
+}
+
+interface Heading extends Omit<Section, "cites"> {
+  level: number;
+}
+
+// v1.10.0-beta1
+const VERSION = String.raw`v?\d{1,9}\.\d{1,9}(?:\.\d{1,9})?(?:-[a-z][a-z\d.]{0,40})?(?!\.?\w)`;
+const ONE_VERSION = new RegExp(VERSION, "gi");
 // ## 1.6.6 (December 13, 2023)
-const VERSION_HEADING =
-  /^#{1,4} {1,4}(?:[a-z]{1,20} )?\[?(?<version>v?\d{1,9}\.\d{1,9}(?:\.\d{1,9})?(?:-[a-z][a-z\d.]{0,40})?)(?!\.?\w)(?<rest>.{0,200})/i;
-// ## [Unreleased]
-const UNRELEASED_HEADING = /^#{1,4} {1,4}[[(]?unreleased\b/i;
+const HEADING = /^(?<marks>#{1,4}) {1,4}(?<title>.{1,300})/;
+// =========
+const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
+// widget 0.8.1, which may be underlined, unlike an item of a list
+const PLAIN_LINE = /^[\w[]/;
+// Changelog for widget 0.8.1 (2025-04-01), or v1.9.0/v0.44.0
+const VERSION_TITLE = new RegExp(
+  String.raw`^(?<words>(?:\S{1,40} ){0,5}?)[[*]{0,3}(?<versions>${VERSION}(?:(?: ?[/,&+] ?| and )${VERSION}){0,5})`,
+  "i",
+);
+// Upgrading from 0.11
+const ABOUT_ANOTHER_VERSION = /\b(?:from|to|since|before|with|requires?)\b/i;
+// [Unreleased]
+const UNRELEASED_TITLE = /^[[(]?unreleased\b/i;
 // (Unreleased)
-const NOT_OUT = /unreleased|not yet released|upcoming|\btbd\b/i;
+const NOT_OUT = /unreleased|not yet released|upcoming|\btb[acd]\b/i;
 // December 13, 2023 or 2023-12-13
 const DATE = /\d{4}-\d\d-\d\d|[a-z]{3,9} \d{1,2}, \d{4}/i;
 // BUG FIXES:
@@ -38,14 +62,20 @@ const LINK_TEXT = /\[(?:#|GH-)\d{1,9}\](?=\(http)/gi;
 const CITATION = new RegExp(REFERENCE, "gi");
 
 /** Splits a changelog into its versions, in the file's order. */
-export function parseChangelog(text: string, repository: RepositoryName): VersionNotes[] {
-  const sections: { heading: Omit<VersionNotes, "cites">; lines: string[] }[] = [];
-  for (const line of text.split("\n")) {
-    const heading = headingOf(line);
+export function parseChangelog(text: string, repository: RepositoryName): Section[] {
+  const sections: { heading: Heading; lines: string[] }[] = [];
+  const lines = text.split("\n");
+  for (const [index, line] of lines.entries()) {
+    const heading = readHeading(withHeadingMarks(line, lines[index + 1] ?? ""), sections.at(-1)?.heading);
     if (heading) sections.push({ heading, lines: [] });
     else sections.at(-1)?.lines.push(line);
   }
-  return sections.map(({ heading, lines }) => ({ ...heading, cites: citationsIn(lines, repository) }));
+  return sections.map(({ heading: { versions, released, date }, lines }) => ({
+    versions,
+    released,
+    date,
+    cites: citationsIn(lines, repository),
+  }));
 }
 
 /** The numbers that these lines of notes cite as done, in this repository. */
@@ -65,11 +95,27 @@ export function citationsIn(lines: string[], repository: RepositoryName): Set<nu
   return numbers;
 }
 
-function headingOf(line: string): Omit<VersionNotes, "cites"> | null {
-  const { version: written = "", rest = "" } = VERSION_HEADING.exec(line)?.groups ?? {};
-  const version = normalizeVersion(written);
-  if (version) return { version, released: !NOT_OUT.test(line), date: dateIn(rest) };
-  return UNRELEASED_HEADING.test(line) ? { version: null, released: false, date: null } : null;
+/** Turns an underlined heading into the form with `#`. */
+function withHeadingMarks(line: string, next: string): string {
+  if (!UNDERLINE.test(next) || !PLAIN_LINE.test(line)) return line;
+  return `${next.startsWith("=") ? "#" : "##"} ${line}`;
+}
+
+/** Null for a line that starts no version's section. */
+function readHeading(line: string, current: Heading | undefined): Heading | null {
+  const { marks, title } = HEADING.exec(line)?.groups ?? {};
+  if (!marks || !title) return null;
+  const level = marks.length;
+  const { words = "", versions: written = "" } = VERSION_TITLE.exec(title)?.groups ?? {};
+  const versions = (written.match(ONE_VERSION) ?? []).flatMap((each) => normalizeVersion(each) ?? []);
+  if (versions.length === 0) {
+    return UNRELEASED_TITLE.test(title) ? { versions, released: false, date: null, level } : null;
+  }
+  const date = dateIn(title);
+  // "### Go 1.21" is a part of the version above it.
+  const isBelowVersion = current !== undefined && current.versions.length > 0 && level > current.level;
+  if (words && !date && (isBelowVersion || ABOUT_ANOTHER_VERSION.test(words))) return null;
+  return { versions, released: !NOT_OUT.test(title), date, level };
 }
 
 function dateIn(text: string): string | null {

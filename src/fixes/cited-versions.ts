@@ -1,11 +1,13 @@
 import type { VersionNotes } from "./changelog.ts";
 import type { FixSource, FixVersion } from "./fix.ts";
-import { isReleased, linesOpenAt } from "./release-dates.ts";
+import { isReleased, releasedSince } from "./release-dates.ts";
 import type { ReleaseHistory } from "./release-history.ts";
-import { compareVersions, finalVersion, parseVersion, releaseLine } from "./versions.ts";
+import { compareVersions, finalVersion, opensLine, parseVersion, releaseLine } from "./versions.ts";
 
-/** A main line and the two that still get backports. */
-const LINES_TO_SEARCH = 3;
+/** A main line and the three that may still get backports. */
+const LINES_TO_SEARCH = 4;
+/** The major version of the fix's time, and the next, for which it may have been merged. */
+const ARCHIVES_TO_SEARCH = 2;
 
 export interface Citations {
   /** May hold several for one release line. */
@@ -17,28 +19,15 @@ export interface Citations {
 /** Finds the versions whose changelog or release notes cite any of `numbers`, for a fix made at about `fixedAt`. */
 export async function findCitations(history: ReleaseHistory, numbers: number[], fixedAt: string): Promise<Citations> {
   const main = await history.changelog();
-  const mainLines = new Set(main.flatMap(({ version }) => (version ? [releaseLine(version)] : [])));
   const inMain = citing(main, numbers);
   // A changelog with several lines is the whole story. One with a single line leaves backports to other branches.
-  if (mainLines.size > 1 && inMain.length > 0 && inMain.every(({ released }) => released)) {
+  if (linesIn(main).length > 1 && inMain.length > 0 && inMain.every(({ released }) => released)) {
     return { versions: firstVersions(inMain, numbers, "changelog", main), cited: citedIn(inMain, numbers) };
   }
 
   const releases = await history.releases();
   const inReleases = citing(releases, numbers);
-  const inChangelogs = [...inMain];
-  const settled = new Set([...mainLines, ...inReleases.map(({ version }) => releaseLine(version ?? ""))]);
-  const oldestInMain = [...mainLines].sort(compareVersions)[0];
-  if (oldestInMain !== undefined) {
-    const lines = releases.length > 0 ? linesOpenAt(fixedAt, releases) : linesBefore(oldestInMain);
-    for (const line of lines.filter((each) => !settled.has(each)).slice(0, LINES_TO_SEARCH)) {
-      const isOldMajor = parseVersion(line).major < parseVersion(oldestInMain).major;
-      const archive = isOldMajor ? await history.archivedChangelog(line) : [];
-      const notes = archive.length > 0 || mainLines.size > 1 ? archive : await history.branchChangelog(line);
-      inChangelogs.push(...citing(notes, numbers));
-    }
-  }
-
+  const inChangelogs = [...inMain, ...(await searchOtherChangelogs(history, numbers, fixedAt))];
   const known = [...main, ...inChangelogs, ...releases];
   return {
     versions: [
@@ -47,6 +36,38 @@ export async function findCitations(history: ReleaseHistory, numbers: number[], 
     ],
     cited: citedIn([...inChangelogs, ...inReleases], numbers),
   };
+}
+
+/** Opens the archives, and the release lines' own changelogs, that could hold a fix of this time. */
+async function searchOtherChangelogs(
+  history: ReleaseHistory,
+  numbers: number[],
+  fixedAt: string,
+): Promise<VersionNotes[]> {
+  const [main, releases] = [await history.changelog(), await history.releases()];
+  const mainLines = linesIn(main).sort(compareVersions);
+  const [oldest] = mainLines;
+  const lines = releases.length === 0 && oldest ? linesBefore(oldest) : linesIn(releasedSince(fixedAt, releases));
+
+  const majors = new Set(lines.map((line) => parseVersion(line).major));
+  const oldMajors = [...majors].filter((major) => oldest && major < parseVersion(oldest).major);
+  const notes: VersionNotes[] = [];
+  for (const major of oldMajors.slice(0, ARCHIVES_TO_SEARCH)) notes.push(...(await history.archivedChangelog(major)));
+  if (mainLines.length > 1) return citing(notes, numbers);
+
+  const settled = linesIn([...main, ...notes, ...citing(releases, numbers)]);
+  const open = lines.slice(0, LINES_TO_SEARCH).filter((line) => !settled.includes(line));
+  for (const line of open.sort(compareVersions)) {
+    const ofLine = oldest ? await history.branchChangelog(line) : await history.lineChangelog(line);
+    notes.push(...ofLine);
+    // Every later line has the fix from this one.
+    if (citing(ofLine, numbers).some(({ version }) => version && opensLine(version))) break;
+  }
+  return citing(notes, numbers);
+}
+
+function linesIn(notes: VersionNotes[]): string[] {
+  return [...new Set(notes.flatMap(({ version }) => (version ? [releaseLine(version)] : [])))];
 }
 
 function citing(notes: VersionNotes[], numbers: number[]): VersionNotes[] {

@@ -1,39 +1,41 @@
+import { isByMaintainer } from "../tracker/association.ts";
 import type { Comment, Issue, PullRequest, Tracker } from "../tracker/tracker.ts";
+import type { VersionNotes } from "./changelog.ts";
 import { findCitations } from "./cited-versions.ts";
-import { duplicateMarkIn, hasMaintainerAssociation } from "./comments/duplicate-marks.ts";
+import { duplicateMarkIn } from "./comments/duplicate-marks.ts";
 import { type FixRemarks, fixRemarksIn } from "./comments/fix-remarks.ts";
+import { findFirstRelease } from "./first-release.ts";
 import type { Fix, FixSource, FixVersion } from "./fix.ts";
-import { firstReleaseAfter, isReleased } from "./release-dates.ts";
+import { isReleased, releasedSince } from "./release-dates.ts";
 import { ReleaseHistory } from "./release-history.ts";
-import { mergeFixes } from "./status.ts";
-import { normalizeVersion } from "./versions.ts";
+import { consistent, isConfirmed, mergeFixes } from "./status.ts";
+import { compareVersions, normalizeVersion, opensLine, releaseLine } from "./versions.ts";
 
 const RELEASE_BOT = "github-actions[bot]";
-// This functionality has been released in [v5.1.0 of the Terraform AWS Provider](https://github.com/…).
+// This functionality has been released in [v5.1.0 of the AWS Provider](https://github.com/…).
 const RELEASE_NOTICE = /^This (?:functionality )?has been released in /;
 // Closing this issue due to inactivity.
 const CLOSED_AS_STALE =
   /\bclos(?:e|ed|ing)\b[^.\n]{0,80}\b(?:stale|inactiv|no (?:response|activity|reply)|lack of (?:response|activity))/i;
-// "v5.1.0" or "Terraform 1.9", but neither "Backlog" nor "v1.x"
-const VERSION_MILESTONE = /^(?:(?:terraform|opentofu|release|version) )?(?<version>\S{3,40})(?: release)?$/i;
-
-type IsMaintainer = (comment: Comment) => Promise<boolean>;
+// "v5.1.0" or "Widget 1.9", but neither "Backlog" nor "v1.x"
+const VERSION_MILESTONE = /^(?:(?<name>\S{1,100}) )?(?<version>\S{3,40})(?: release)?$/i;
+/** A fix and its backports. Each takes a search of the releases. */
+const PULL_REQUESTS_TO_TRACE = 4;
 
 interface StatedVersion {
   version: string;
   source: FixSource;
+  /** Whether it was spoken of as yet to come. That decides only where there is no list of releases. */
+  isUpcoming?: boolean;
 }
 
 /** Finds the versions that fixed issues. It keeps the changelogs and releases that it reads, so use one for a batch. */
 export class FixFinder {
   readonly #tracker: Tracker;
-  readonly #isMaintainer: IsMaintainer;
   readonly #history: ReleaseHistory;
 
-  /** By default a comment's association says whether it is a maintainer's, as in imported history. */
-  constructor(tracker: Tracker, isMaintainer: IsMaintainer = async (comment) => hasMaintainerAssociation(comment)) {
+  constructor(tracker: Tracker) {
     this.#tracker = tracker;
-    this.#isMaintainer = isMaintainer;
     this.#history = new ReleaseHistory(tracker);
   }
 
@@ -50,20 +52,36 @@ export class FixFinder {
     // "Fixed by #123" does not show that #123 was merged; a changelog that cites it does.
     const mentioned = remarks.flatMap((remark) => remark.pullRequests);
     const numbers = [...new Set([...pullRequests, ...mentioned, issue.number])];
-    const { versions, cited } = await findCitations(
+    const { versions: citations, cited } = await findCitations(
       this.#history,
       numbers,
       mergeTimes[0] ?? issue.closedAt ?? issue.createdAt,
     );
     pullRequests.push(...cited.filter((number) => number !== issue.number));
 
-    if (versions.length === 0) {
-      const isAbandoned = merged.length === 0 && this.#wasClosedUnfixed(comments);
-      if (!isAbandoned) versions.push(...(await this.#checkReleased(claimedVersions(issue, remarks))));
+    const written = await this.#withoutDisproved(citations, merged, (version) =>
+      this.#predates(version, mergeTimes[0]),
+    );
+    // An x.y.0 comes from the main branch. A patch may be only a backport, and leaves open where the main branch has it.
+    const out = written.filter(({ released }) => released).map(({ version }) => version);
+    if (out.some(opensLine)) return mergeFixes([{ versions: written, pullRequests }]);
+    const { traced, isUnknown } = await this.#trace(merged);
+    const versions = [
+      ...written,
+      ...traced.filter(({ version }) =>
+        out.every((each) => compareVersions(releaseLine(version), releaseLine(each)) > 0),
+      ),
+    ];
+    if (written.length > 0) return mergeFixes([{ versions, pullRequests }]);
+
+    if (traced.length > 0) {
+      // A cherry-pick is a commit of its own, so only a maintainer's word can add its line.
+      const stated = await this.#checkReleased(statedVersions(remarks));
+      return mergeFixes([{ versions: consistent([...traced, ...stated]), pullRequests }]);
     }
-    // A citation with no version stands under "Unreleased", which is surer than any date.
-    if (versions.length === 0 && cited.length === 0) versions.push(...(await this.#versionByDate(merged)));
-    return mergeFixes([{ versions, pullRequests }]);
+    const claimed = await this.#claimed(issue, comments, remarks, merged);
+    // With no version the pull requests would mean "not released yet", which is not known.
+    return claimed.length === 0 && isUnknown ? null : mergeFixes([{ versions: claimed, pullRequests }]);
   }
 
   /** Whether a version is out, as far as the changelog and the releases tell. */
@@ -79,22 +97,72 @@ export class FixFinder {
       const { versions, pullRequests } = fixRemarksIn(comment.body, this.#tracker.repository);
       const standing = versions.filter(({ promise }) => promise || comment.createdAt >= mergedAt);
       if (standing.length + pullRequests.length === 0) continue;
-      const speaks = isReleaseNotice(comment) || (await this.#isMaintainer(comment));
+      const speaks = isReleaseNotice(comment) || (await isByMaintainer(comment, this.#tracker));
       if (speaks) remarks.push({ versions: standing, pullRequests });
     }
     return remarks;
   }
 
+  /** The first release that holds each pull request. Of two on the main branch, the later one completed the fix. */
+  async #trace(merged: PullRequest[]): Promise<{ traced: FixVersion[]; isUnknown: boolean }> {
+    const results = [];
+    for (const pull of merged.slice(-PULL_REQUESTS_TO_TRACE)) results.push(await findFirstRelease(this.#history, pull));
+    const found = results.filter((result) => typeof result === "object");
+    const traced = consistent(found.sort((a, b) => compareVersions(b.version, a.version)));
+    return { traced, isUnknown: results.includes("unknown") };
+  }
+
+  /** What the milestone and the maintainers say. A milestone or a promise falls if its x.y.0 came out without the fix. */
+  async #claimed(
+    issue: Issue,
+    comments: Comment[],
+    remarks: FixRemarks[],
+    merged: PullRequest[],
+  ): Promise<FixVersion[]> {
+    const claims = claimedVersions(milestoneVersion(issue, this.#tracker.repository.name), remarks);
+    if (claims.length === 0 || (merged.length === 0 && (await this.#wasClosedUnfixed(comments)))) return [];
+    const isDoubtful = async (claim: FixVersion): Promise<boolean> => !isConfirmed(claim) && opensLine(claim.version);
+    return this.#withoutDisproved(await this.#checkReleased(claims), merged, isDoubtful);
+  }
+
+  /** Drops each doubtful version whose tag is seen to hold none of the pull requests. */
+  async #withoutDisproved(
+    versions: FixVersion[],
+    merged: PullRequest[],
+    isDoubtful: (version: FixVersion) => Promise<boolean>,
+  ): Promise<FixVersion[]> {
+    if (merged.length === 0) return versions;
+    const kept: FixVersion[] = [];
+    for (const each of versions) {
+      let isDisproved = each.released && (await isDoubtful(each));
+      for (const { number } of merged) isDisproved &&= (await this.#history.holds(each.version, number)) === false;
+      if (!isDisproved) kept.push(each);
+    }
+    return kept;
+  }
+
+  /** A pull request that was open for long can leave its entry under a version that came out before the merge. */
+  async #predates({ version }: FixVersion, mergedAt = ""): Promise<boolean> {
+    const isDated = (notes: VersionNotes): boolean => notes.version === version && notes.date !== null;
+    const notes = (await this.#history.changelog()).find(isDated) ?? (await this.#history.releases()).find(isDated);
+    return notes !== undefined && releasedSince(mergedAt, [notes]).length === 0;
+  }
+
   /** Issues that were closed as stale or as duplicates often have the reason "completed", and keep their milestone. */
-  #wasClosedUnfixed(comments: Comment[]): boolean {
+  async #wasClosedUnfixed(comments: Comment[]): Promise<boolean> {
     const { repository } = this.#tracker;
     for (const comment of comments.toReversed()) {
-      const isMaintainer = hasMaintainerAssociation(comment);
-      if ((isMaintainer || isReleaseNotice(comment)) && fixRemarksIn(comment.body, repository).versions.length > 0)
-        return false;
-      if ((isMaintainer || comment.author.isBot) && CLOSED_AS_STALE.test(comment.body)) return true;
-      const mark = isMaintainer ? duplicateMarkIn(comment.body, repository) : null;
-      if (mark) return mark.issue !== null;
+      const namesFix = fixRemarksIn(comment.body, repository).versions.length > 0;
+      const isStale = CLOSED_AS_STALE.test(comment.body);
+      if (comment.author.isBot) {
+        if (namesFix && isReleaseNotice(comment)) return false;
+        if (isStale) return true;
+        continue;
+      }
+      const mark = duplicateMarkIn(comment.body, repository);
+      if ((namesFix || isStale || mark) && (await isByMaintainer(comment, this.#tracker))) {
+        return !namesFix && (isStale || mark?.issue !== null);
+      }
     }
     return false;
   }
@@ -102,22 +170,11 @@ export class FixFinder {
   async #checkReleased(claims: StatedVersion[]): Promise<FixVersion[]> {
     if (claims.length === 0) return [];
     const known = [...(await this.#history.changelog()), ...(await this.#history.releases())];
-    return claims.map((claim) => ({
-      ...claim,
-      released: isReleased(claim.version, known) ?? claim.source !== "promise",
+    return claims.map(({ version, source, isUpcoming }) => ({
+      version,
+      source,
+      released: isReleased(version, known) ?? !isUpcoming,
     }));
-  }
-
-  /** Without this, an old fix that no changelog mentions would stay "merged but unreleased" for ever. */
-  async #versionByDate(merged: PullRequest[]): Promise<FixVersion[]> {
-    const lastMerge = merged
-      .map(({ mergedAt }) => mergedAt)
-      .sort()
-      .at(-1);
-    if (lastMerge === undefined) return [];
-    const releases = await this.#history.releases();
-    const version = firstReleaseAfter(lastMerge, releases.length > 0 ? releases : await this.#history.changelog());
-    return version === null ? [] : [{ version, source: "date", released: true }];
   }
 }
 
@@ -131,15 +188,26 @@ function isReleaseNotice({ author, body }: Comment): boolean {
   return author.login === RELEASE_BOT && RELEASE_NOTICE.test(body);
 }
 
-/** The milestone, else what maintainers stated, else what they last promised. */
-function claimedVersions(issue: Issue, remarks: FixRemarks[]): StatedVersion[] {
+/** Null for a milestone that is no version, or is another product's. */
+function milestoneVersion({ milestone }: Issue, repositoryName: string): string | null {
+  const { name = "version", version = "" } = VERSION_MILESTONE.exec(milestone ?? "")?.groups ?? {};
+  const isOwn = ["release", "version", repositoryName.toLowerCase()].includes(name.toLowerCase());
+  return isOwn ? normalizeVersion(version) : null;
+}
+
+function statedVersions(remarks: FixRemarks[]): StatedVersion[] {
   const stated = remarks.flatMap(({ versions }) => versions.filter(({ promise }) => !promise));
-  const milestone = normalizeVersion(VERSION_MILESTONE.exec(issue.milestone ?? "")?.groups?.version ?? "");
+  return stated.map(({ version }) => ({ version, source: "comment" }));
+}
+
+/** The milestone, else what maintainers stated, else what they last promised. */
+function claimedVersions(milestone: string | null, remarks: FixRemarks[]): StatedVersion[] {
+  const stated = statedVersions(remarks);
   // A statement that bears the milestone out is worth more than the milestone alone: it can support "regression".
   if (milestone !== null && !stated.some(({ version }) => version === milestone)) {
     return [{ version: milestone, source: "milestone" }];
   }
-  if (stated.length > 0) return stated.map(({ version }) => ({ version, source: "comment" }));
+  if (stated.length > 0) return stated;
   const promised = remarks.findLast(({ versions }) => versions.length > 0)?.versions ?? [];
-  return promised.map(({ version }) => ({ version, source: "promise" }));
+  return promised.map(({ version, isUpcoming }) => ({ version, source: "promise", isUpcoming }));
 }

@@ -1,7 +1,19 @@
 import { z } from "zod";
 
-/** Where a fix version came from, strongest first. "date" is the first release that followed the merge. */
-export const FIX_SOURCES = ["verdict", "changelog", "release", "milestone", "comment", "date", "promise"] as const;
+/**
+ * Where a fix version came from, strongest first. "commit" is the first release that holds the merge commit. "date", the
+ * first release after the merge, is only in stored records, until their next look-up.
+ */
+export const FIX_SOURCES = [
+  "verdict",
+  "changelog",
+  "release",
+  "commit",
+  "milestone",
+  "comment",
+  "date",
+  "promise",
+] as const;
 export type FixSource = (typeof FIX_SOURCES)[number];
 
 export interface FixVersion {

@@ -1,10 +1,10 @@
 import type { VersionNotes } from "./changelog.ts";
-import { compareVersions, finalVersion, opensLine, releaseLine } from "./versions.ts";
+import { compareVersions, releaseLine } from "./versions.ts";
 
-interface Dated {
-  version: string;
-  date: string;
-}
+/** A changelog gives only a day, in any time zone, so its version can have come out this much later. */
+const DAY_MARGIN_MS = 36 * 3_600_000;
+
+export type Dated<Notes> = Notes & { version: string; date: string };
 
 /** Whether a version is out, or null if the notes show no release at all. */
 export function isReleased(version: string, notes: VersionNotes[]): boolean | null {
@@ -17,36 +17,10 @@ export function isReleased(version: string, notes: VersionNotes[]): boolean | nu
   return (onLine.length > 0 ? onLine : released).some((each) => compareVersions(each, version) > 0);
 }
 
-/** The first version that must hold what was merged to the main branch at this time, or null if none is out. */
-export function firstReleaseAfter(time: string, notes: VersionNotes[]): string | null {
-  const all = byDate(notes);
-  const stable = all.filter(({ version }) => version === finalVersion(version));
-  const later = stable.filter(({ date }) => date > time);
-  const hasBranches =
-    stable.length < all.length ||
-    stable.some(({ version }, index) => compareVersions(version, stable[index - 1]?.version ?? version) < 0);
-  if (!hasBranches) return later[0]?.version ?? null;
-
-  // Patches come from a release branch, and so does an x.y.0 once its first beta is out.
-  const branched = new Set(
-    all
-      .filter(({ version, date }) => date <= time && !version.includes("alpha"))
-      .map((each) => releaseLine(each.version)),
-  );
-  return later.find(({ version }) => opensLine(version) && !branched.has(releaseLine(version)))?.version ?? null;
-}
-
-/** The release lines that a change of this time can have first appeared on, newest first. */
-export function linesOpenAt(time: string, notes: VersionNotes[]): string[] {
-  const ceiling = firstReleaseAfter(time, notes);
-  const lines = byDate(notes)
-    .filter(({ version, date }) => date >= time && (ceiling === null || compareVersions(version, ceiling) <= 0))
-    .map(({ version }) => releaseLine(version));
-  return [...new Set(lines)].sort((a, b) => compareVersions(b, a));
-}
-
-function byDate(notes: VersionNotes[]): Dated[] {
+/** The versions that came out at or after this time, or by a changelog's date may have, oldest first. */
+export function releasedSince<Notes extends VersionNotes>(time: string, notes: Notes[]): Dated<Notes>[] {
   return notes
-    .flatMap(({ version, date }) => (version && date ? [{ version, date }] : []))
+    .filter((each): each is Dated<Notes> => each.released && each.version !== null && each.date !== null)
+    .filter(({ date, tag }) => Date.parse(date) + (tag ? 0 : DAY_MARGIN_MS) >= Date.parse(time))
     .sort((a, b) => a.date.localeCompare(b.date) || compareVersions(a.version, b.version));
 }

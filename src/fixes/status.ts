@@ -97,7 +97,7 @@ function withoutAdvice(status: BugStatus, fixedIn?: FixVersion): FixStatus {
   return { status, fixedIn: fixedIn?.version ?? null, upgradeTo: null };
 }
 
-function isConfirmed({ source }: FixVersion): boolean {
+export function isConfirmed({ source }: FixVersion): boolean {
   return !UNCONFIRMED.includes(source);
 }
 

@@ -1,7 +1,6 @@
-import { hasMaintainerAssociation } from "../fixes/comments/duplicate-marks.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
 
-/** How the past is recorded. Today's permissions say nothing of who was a maintainer then, so the association decides. */
+/** How the past is recorded: without the repository's settings, which are not at hand. */
 export function historyOptions(follow: boolean, refetchBefore: string | null = null): GatherOptions {
-  return { follow, refetchBefore, patterns: null, isMaintainer: async (comment) => hasMaintainerAssociation(comment) };
+  return { follow, refetchBefore, patterns: null };
 }

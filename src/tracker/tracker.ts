@@ -29,7 +29,7 @@ export interface Issue {
   labels: string[];
   milestone: string | null;
   commentCount: number;
-  /** The issue in this repository that GitHub's own "close as duplicate" names. */
+  /** The issue in this repository that GitHub's own "close as duplicate" names, if a maintainer closed it. */
   duplicateOf: number | null;
 }
 
@@ -38,7 +38,7 @@ export interface Comment {
   issue: number;
   body: string;
   author: Author;
-  /** GitHub's `author_association`. It decides who is a maintainer in imported history, and nowhere else. */
+  /** GitHub's `author_association`, which hides the private members of an organisation. */
   association: string;
   createdAt: string;
   updatedAt: string;
@@ -67,6 +67,9 @@ export interface Release {
   publishedAt: string;
 }
 
+/** GitHub lists no more releases than this, and leaves out the oldest. */
+export const MOST_RELEASES = 1000;
+
 export interface Page<Item> {
   items: Item[];
   /** Opaque and storable: pass it back for the next page. Null after the last one; an earlier one may be empty. */
@@ -89,10 +92,12 @@ export interface Tracker {
   /** Oldest first. */
   labelEvents(issue: number): Promise<LabelEvent[]>;
   hasLabel(name: string): Promise<boolean>;
-  /** Whether a comment's author has the triage role or above. */
+  /** Whether a comment's author has the triage role or above. Where roles cannot be seen, the association decides. */
   isMaintainer(comment: Comment): Promise<boolean>;
   /** The login that this client's own writes appear under, or null if it has none. */
   selfLogin(): Promise<string | null>;
+  /** True only when GitHub says that the repository is public now: not private, internal, hidden or gone. */
+  isPublic(repository: RepositoryName): Promise<boolean>;
 
   /** Every issue, without pull requests, least recently updated first. */
   issuePage(request: PageRequest): Promise<Page<Issue>>;
@@ -105,8 +110,12 @@ export interface Tracker {
 
   /** The merged pull requests of this repository that closed the issue, backports included. */
   closingPullRequests(issue: number): Promise<PullRequest[]>;
+  /** The commit that a merged pull request put on its base branch, or null if that cannot be seen. */
+  mergeCommit(pullRequest: number): Promise<string | null>;
   /** Published releases, newest first. */
   releases(): Promise<Release[]>;
+  /** Whether a commit is in a tag's history. Null if the two cannot be compared, as when either is gone. */
+  tagHolds(tag: string, commit: string): Promise<boolean | null>;
   /** A text file of the repository, from the default branch unless `ref` is given. Null if there is none. */
   readFile(path: string, ref?: string): Promise<string | null>;
   /** The same, from the owner's `.github` repository. */

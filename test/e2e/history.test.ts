@@ -96,6 +96,31 @@ describe("fixes", () => {
     expect([world.comment(root.number), world.comment(middle.number)]).toEqual([null, null]);
   });
 
+  test("a stored guess by date is only probable, until a look-up finds the release that holds the commit", async () => {
+    const world = await createWorld();
+    await world.open(CRASH);
+    world.repo.createBranch("release");
+    await world.send(world.repo.mergePullRequest(world.repo.openPullRequest({ closes: [1] }).number));
+    world.repo.publishRelease("v3.74.0", { branch: "release" });
+    world.repo.publishRelease("v3.75.0");
+    const { database } = await world.database();
+    const catalog = database.catalog(await database.findById(world.repo.id));
+    const fix = { versions: [{ version: "3.74.0", source: "date", released: true }], pullRequests: [2] };
+    const stored = await catalog.records.update(await catalog.records.load(1), (record) => ({ ...record, fix }));
+    await catalog.publish(stored.record);
+    const issue = await world.open(CRASH);
+    expect(world.headline(issue)).toContain("#1, probably fixed in AWS provider v3.74.0");
+    await world.say(1, "/triage");
+    expect(world.headline(issue)).toContain("#1, fixed in AWS provider v3.75.0");
+  });
+
+  test("an author who closes their own issue as a duplicate decides nothing", async () => {
+    const world = await createWorld();
+    await world.open(CRASH);
+    await world.send(world.repo.closeIssue(await world.open(OTHER_CRASH), { duplicateOf: 1, by: "reporter" }));
+    expect(world.headline(await world.open(OTHER_CRASH))).toContain("Same crash as #2");
+  });
+
   test("a stranger's duplicate mark is no proof", async () => {
     const world = await createWorld();
     await world.open(CRASH);
@@ -130,6 +155,19 @@ describe("installing the app", () => {
     expect(world.github.requests.length).toBeLessThan(250 / 5);
     expect(world.headline(await world.open(OTHER_CRASH))).toContain("Same crash as #1, fixed in AWS provider v3.74.0.");
     await world.expectWhole();
+  });
+
+  test("takes a private member's word", async () => {
+    const world = await createWorld({ installed: false, direct: true });
+    const { repo } = world;
+    repo.privateMembers.add("maintainer");
+    repo.addComment(repo.openIssue({ body: CRASH }).number, "Fixed in v3.74.0.", { author: "maintainer" });
+    repo.closeIssue(1);
+    repo.addComment(repo.openIssue({ body: OTHER_CRASH }).number, "Duplicate of #1", { author: "maintainer" });
+    world.pass(HOUR);
+    await world.send(repo.install());
+    await world.settle();
+    expect(world.headline(await world.open(OTHER_CRASH))).toContain("Same crash as #1, fixed in AWS provider v3.74.0.");
   });
 
   test("comes to an end where GitHub has no list of issues to give", async () => {
@@ -240,10 +278,9 @@ describe("no wrong advice", () => {
     expect(world.headline(await world.open(CRASH))).toContain("not released yet");
   });
 
-  test("nor is a remark by a member who has only the read role", async () => {
+  test("nor is a stranger's remark", async () => {
     const world = await createWorld();
-    world.repo.setRole("reader", "read");
-    await world.say(await world.open(CRASH), "This was fixed in v3.60.0.", "reader");
+    await world.say(await world.open(CRASH), "This was fixed in v3.60.0.", "bystander");
     await world.send(world.repo.closeIssue(1));
     expect(world.headline(await world.open(CRASH))).toContain("no known fix");
   });

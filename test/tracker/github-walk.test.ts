@@ -28,7 +28,8 @@ test("issues come once each, without pull requests or high page numbers, with on
   const issues = await walkAll((request) => tracker.issuePage(request));
   expect(issues.map(({ number }) => number)).toEqual(upTo(350));
   expect(issues.filter(({ duplicateOf }) => duplicateOf === 1).map(({ number }) => number)).toEqual([5, 6]);
-  expect(github.requests).toHaveLength(5);
+  // Four pages, the query, and the role of the one who closed both.
+  expect(github.requests).toHaveLength(6);
 });
 
 test("comments go past the list's cap, without those on pull requests", async () => {

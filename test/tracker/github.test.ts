@@ -3,6 +3,7 @@ import { Octokit } from "@octokit/rest";
 import { ProbotOctokit } from "probot";
 import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { GitHubTracker } from "../../src/tracker/github/tracker.ts";
+import { issueJson } from "../support/github/json.ts";
 import { setUp } from "./harness.ts";
 
 const baseUrl = "https://api.github.com";
@@ -121,6 +122,28 @@ describe("reading", () => {
     expect(await tracker.isMaintainer((await tracker.comments(1))[0])).toBe(expected);
   });
 
+  test("a token that may not ask for roles tries once, and goes by the association", async () => {
+    const { github, tracker } = await setUp();
+    github.fault = () => ({ status: 403 });
+    const ask = (login, association) => tracker.isMaintainer({ author: { login }, association });
+    expect([await ask("a", "MEMBER"), await ask("b", "NONE"), github.requests.length]).toEqual([true, false, 1]);
+  });
+
+  test("a repository is public only while GitHub says so", async () => {
+    const { github, repo, tracker } = await setUp();
+    const answers = [];
+    for (const visibility of ["public", "private", "internal"]) {
+      repo.visibility = visibility;
+      answers.push(await tracker.isPublic(repo));
+    }
+    answers.push(await tracker.isPublic(github.addRepository("elsewhere/secret", { isPrivate: true })));
+    for (const fault of [{ status: 403 }, Response.json({ private: false, visibility: "internal" })]) {
+      github.fault = () => fault;
+      answers.push(await tracker.isPublic(repo));
+    }
+    expect([answers, github.requests.length]).toEqual([[true, false, false, false, false, false], 6]);
+  });
+
   test("files are read by ref, over 1 MB, and from the owner's repository", async () => {
     const { github, repo, tracker } = await setUp();
     const long = "é\n".repeat(500_000);
@@ -201,6 +224,28 @@ describe("closing pull requests", () => {
     expect(await numbers(tracker)).toEqual([2]);
   });
 
+  test("GraphQL is asked when the timeline shows none, and its errors are failures unless they would last", async () => {
+    const { github, repo, tracker } = await setUp();
+    repo.openIssue();
+    repo.mergePullRequest(repo.openPullRequest({ closes: [1] }).number);
+    repo.issue(1).events = repo.issue(1).events.filter(({ source }) => !source);
+    expect(await numbers(tracker)).toEqual([2]);
+    const failWith = (error) => {
+      const answer = { data: { repository: { issue: null } }, errors: [error] };
+      github.fault = ({ path }) => (path === "/graphql" ? Response.json(answer) : undefined);
+      return numbers(tracker);
+    };
+    await expect(failWith({ message: "Something went wrong" })).rejects.toMatchObject({ name: "GitHubError" });
+    expect(await failWith({ extensions: { code: "undefinedField" } })).toEqual([]);
+  });
+
+  test("the merge commit is read from the events where the pull request cannot be", async () => {
+    const { github, repo, tracker } = await setUp();
+    repo.mergePullRequest(repo.openPullRequest().number);
+    github.fault = ({ path }) => (path.endsWith("/pulls/1") ? { status: 403 } : undefined);
+    expect(await tracker.mergeCommit(1)).toBe(repo.issue(1).pull.commit);
+  });
+
   test("one linked by hand needs GraphQL, and is left out without it", async () => {
     const { github, repo, tracker } = await setUp();
     repo.openIssue();
@@ -209,6 +254,42 @@ describe("closing pull requests", () => {
     github.fault = ({ path }) => (path === "/graphql" ? { status: 404 } : undefined);
     expect([await numbers(tracker), await numbers(tracker)]).toEqual([[], []]);
     expect(paths(github).filter((path) => path === "POST /graphql")).toHaveLength(2);
+  });
+});
+
+describe("closed as a duplicate", () => {
+  const stripCloser =
+    (repo) =>
+    ({ path }) =>
+      path.endsWith("/issues/1")
+        ? Response.json({ ...issueJson(repo, repo.issue(1)), closed_by: undefined })
+        : undefined;
+
+  test.each([
+    ["its author", "reporter", "reporter", null, null],
+    ["a stranger", "reporter", "bystander", null, 7],
+    ["a bot", "reporter", "stale[bot]", null, null],
+    ["a maintainer", "reporter", "maintainer", 7, 7],
+    ["its author, a maintainer", "maintainer", "maintainer", 7, 7],
+    ["its author, a private member", "hidden", "hidden", 7, null],
+  ])("by %s", async (_name, author, by, expected, withoutRoles) => {
+    const { github, repo, tracker } = await setUp();
+    repo.setRole("hidden", "triage");
+    repo.privateMembers.add("hidden");
+    repo.closeIssue(repo.openIssue({ author }).number, { duplicateOf: 7, by });
+    expect((await tracker.issue(1)).duplicateOf).toBe(expected);
+    expect((await tracker.issuePage({ since: null, cursor: null })).items[0].duplicateOf).toBe(expected);
+    const outsider = await connectWithToken(repo, { token: github.addToken("outsider"), baseUrl });
+    expect((await outsider.issue(1)).duplicateOf).toBe(withoutRoles);
+    github.fault = stripCloser(repo);
+    expect((await tracker.issue(1)).duplicateOf).toBe(expected);
+  });
+
+  test("by a collaborator who has no role any more", async () => {
+    const { repo, tracker } = await setUp();
+    repo.addComment(repo.openIssue().number, "Thanks", { author: "former", association: "COLLABORATOR" });
+    repo.closeIssue(1, { duplicateOf: 7, by: "former" });
+    expect((await tracker.issue(1)).duplicateOf).toBe(7);
   });
 });
 

@@ -3,8 +3,6 @@ import type { RepositoryName } from "../../tracker/tracker.ts";
 import { parseReference, REFERENCE } from "./references.ts";
 import { sentencesIn } from "./sentences.ts";
 
-export { hasMaintainerAssociation } from "../../tracker/association.ts";
-
 /** The issue that this one duplicates, or null where an earlier mark is taken back. */
 export interface DuplicateMark {
   issue: number | null;

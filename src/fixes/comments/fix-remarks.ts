@@ -4,8 +4,8 @@ import { parseReference, REFERENCE } from "./references.ts";
 import { sentencesIn } from "./sentences.ts";
 
 export interface FixRemarks {
-  /** A promise says where the fix will be, and can turn out wrong. */
-  versions: { version: string; promise: boolean }[];
+  /** A promise says where the fix will or should be, and can turn out wrong. Only some say that it is yet to come. */
+  versions: { version: string; promise: boolean; isUpcoming: boolean }[];
   pullRequests: number[];
 }
 
@@ -38,8 +38,9 @@ const DENIAL_OR_DOUBT =
 // This was fixed in 1.2.0 but came back.
 const UNDONE = /\b(?:but|though|however)\b.{0,60}\b(?:still|again|back|revert|regress|reintroduc)/;
 // This will be released in v2.1
-const EXPECTATION =
-  /'ll\b|\b(?:will|should|going to|to be|planned|scheduled|expect|expected|hope|hopefully|upcoming|next|think|believe|seems?|appears?|looks)\b/;
+const UPCOMING = /'ll\b|\b(?:will|going to|to be|planned|scheduled|upcoming|next)\b/;
+// This should be resolved in the latest SDK 1.25.1
+const EXPECTATION = /\b(?:should|expect|expected|hope|hopefully|think|believe|seems?|appears?|looks)\b/;
 // The fix is available in v2.1
 const FIX_AS_SUBJECT = /\b(?:fix|fixes|fixed|patch|change|merged|pr)\b|\b(?:this|it|which)(?: will|'ll| should)\b/;
 // The bug was released in 1.2.0
@@ -60,7 +61,7 @@ const WORD = /[a-z0-9]+/g;
 
 /** Words around a version that name no product. */
 const FILLER = new Set(
-  `the a our this both version versions release releases tag next upcoming latest current recent recently just new
+  `the a our this both version versions release releases tag next upcoming latest newest current recent recently just new
   released patch minor major stable which will be is`.split(/\s+/),
 );
 const TOOLS = new Set(["terraform", "opentofu", "core", "cli"]);
@@ -70,12 +71,12 @@ const TOOLS = new Set(["terraform", "opentofu", "core", "cli"]);
  * repositories are left out, such as "fixed in Terraform 1.2" said of a provider's issue.
  */
 export function fixRemarksIn(text: string, repository?: RepositoryName): FixRemarks {
-  const promises = new Map<string, boolean>();
+  const versions = new Map<string, FixRemarks["versions"][number]>();
   const pullRequests = new Set<number>();
   const sentences = KEYWORD.test(text) ? sentencesIn(text) : [];
   for (const sentence of sentences.filter((each) => !each.includes("?") && !UNDONE.test(each))) {
-    for (const { version, promise } of versionsIn(sentence, repository)) {
-      promises.set(version, promise && (promises.get(version) ?? true));
+    for (const remark of versionsIn(sentence, repository)) {
+      if (versions.get(remark.version)?.promise !== false) versions.set(remark.version, remark);
     }
     for (const match of sentence.matchAll(PULL_REQUEST_REMARK)) {
       const target = parseReference(match);
@@ -84,7 +85,7 @@ export function fixRemarksIn(text: string, repository?: RepositoryName): FixRema
     }
   }
   return {
-    versions: [...promises].map(([version, promise]) => ({ version, promise })),
+    versions: [...versions.values()],
     pullRequests: [...pullRequests],
   };
 }
@@ -98,9 +99,10 @@ function* versionsIn(sentence: string, repository?: RepositoryName): Iterable<Fi
     // "Available in 1.2" is said of features too.
     if (delivered && !FIX_AS_SUBJECT.test(sentence.slice(0, match.index))) continue;
     if (!isOwnProduct(`${product} ${owner}`, repository)) continue;
+    const isUpcoming = UPCOMING.test(claim);
     for (const written of versions.match(ONE_VERSION) ?? []) {
       const version = normalizeVersion(written);
-      if (version) yield { version, promise: EXPECTATION.test(claim) };
+      if (version) yield { version, promise: isUpcoming || EXPECTATION.test(claim), isUpcoming };
     }
   }
 }

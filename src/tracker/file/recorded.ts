@@ -9,6 +9,7 @@ import type {
   PullRequest,
   Release,
   Repository,
+  RepositoryName,
   Thread,
   Tracker,
 } from "../tracker.ts";
@@ -61,6 +62,10 @@ export class RecordedTracker implements Tracker {
     return null;
   }
 
+  async isPublic(_repository: RepositoryName): Promise<boolean> {
+    return false;
+  }
+
   async issuePage(request: PageRequest): Promise<Page<Issue>> {
     return onePage(
       this.#allShown().map(({ issue }) => issue),
@@ -85,6 +90,14 @@ export class RecordedTracker implements Tracker {
 
   async closingPullRequests(_issue: number): Promise<PullRequest[]> {
     return [];
+  }
+
+  async mergeCommit(_pullRequest: number): Promise<string | null> {
+    return null;
+  }
+
+  async tagHolds(_tag: string, _commit: string): Promise<boolean | null> {
+    return null;
   }
 
   async releases(): Promise<Release[]> {

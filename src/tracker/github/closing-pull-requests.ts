@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { GitHubError } from "../errors.ts";
 import { fullName, parseIssueReference, sameRepository } from "../names.ts";
 import type { PullRequest, RepositoryName } from "../tracker.ts";
-import { isForbidden, isGone, nullIf } from "./errors.ts";
+import { findPullRequests } from "./commits.ts";
+import { isGone, nullIf } from "./errors.ts";
 import type { GraphqlExtras } from "./graphql.ts";
 import type { RepositoryApi } from "./repository.ts";
 import { timeShape } from "./shapes.ts";
@@ -25,7 +25,6 @@ const eventShape = z.object({
   /** Null for every source but a merged pull request. */
   source: z.object({ issue: sourceShape }).nullish().catch(null),
 });
-const pullShape = z.object({ number: z.number(), merged_at: timeShape.nullish() });
 
 /** The merged pull requests that closed an issue or say that they do, oldest first. Mostly one request. */
 export async function findClosers(api: RepositoryApi, graphql: GraphqlExtras, issue: number): Promise<PullRequest[]> {
@@ -41,10 +40,11 @@ export async function findClosers(api: RepositoryApi, graphql: GraphqlExtras, is
     .map(({ number, pull_request }) => ({ number, mergedAt: pull_request.merged_at }))
     .filter(({ mergedAt }) => mergedAt > reopenedAt);
   if (found.length === 0 && closing?.commit_id && isUnder(closing.commit_url, api.repository)) {
-    found = await pullRequestsOf(api, closing.commit_id);
+    found = await findPullRequests(api, closing.commit_id);
   }
-  // A link made by hand shows in the timeline, but without the pull request's number.
-  if (events.some(({ event }) => event === "connected")) {
+  // A link made by hand shows in the timeline, but without the pull request's number, and some tokens are shown
+  // no cross-references at all.
+  if (found.length === 0 || events.some(({ event }) => event === "connected")) {
     found.push(...(await graphql.linkedPullRequests(issue)).filter(({ mergedAt }) => mergedAt > reopenedAt));
   }
   const distinct = new Map(found.map((pull) => [pull.number, pull]));
@@ -61,14 +61,4 @@ function saysItCloses(source: z.output<typeof sourceShape>, repository: Reposito
 
 function isUnder(url: string | null | undefined, repository: RepositoryName): boolean {
   return !url || `${url}/`.toLowerCase().includes(`/repos/${fullName(repository).toLowerCase()}/`);
-}
-
-async function pullRequestsOf(api: RepositoryApi, commit: string): Promise<PullRequest[]> {
-  const path = `/commits/${encodeURIComponent(commit)}/pulls`;
-  const pulls = await nullIf(api.list(path, pullShape), isGone, isForbidden, isUnknownCommit);
-  return (pulls ?? []).flatMap(({ number, merged_at }) => (merged_at ? [{ number, mergedAt: merged_at }] : []));
-}
-
-function isUnknownCommit(error: unknown): boolean {
-  return error instanceof GitHubError && error.status === 422;
 }

@@ -9,9 +9,15 @@ import { timeShape } from "./shapes.ts";
 // GitHub Enterprise Server has REST at https://HOST/api/v3 and GraphQL at https://HOST/api/graphql
 const ENTERPRISE_SUFFIX = /\/api\/v3\/?$/;
 
+/** A deleted issue, a field that the token may not see, or one that an older server lacks. No retry would mend these. */
+const LASTING_ERRORS = new Set(["NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES", "undefinedField"]);
+
+const errorShape = z
+  .object({ type: z.string().nullish(), extensions: z.object({ code: z.string().nullish() }).nullish() })
+  .transform(({ type, extensions }) => type ?? extensions?.code ?? "an error");
 const envelopeShape = z.object({
   data: z.object({ repository: z.unknown() }).nullish(),
-  errors: z.array(z.object({ type: z.string().nullish() })).nullish(),
+  errors: z.array(errorShape).nullish(),
 });
 const targetShape = z.object({ number: z.number(), repository: z.object({ nameWithOwner: z.string() }) });
 const duplicatesShape = z.record(z.string(), z.object({ duplicateOf: targetShape.nullish() }).nullable());
@@ -60,7 +66,7 @@ export class GraphqlExtras {
     );
   }
 
-  /** Throws on a rate limit or an outage, so that the job is retried and no empty result is stored. */
+  /** Throws on a rate limit, an outage or a partial answer, so that the job is retried and no empty result is stored. */
   async #query(fields: string): Promise<unknown> {
     if (!this.#isAvailable) return null;
     const { client, repository } = this.#api;
@@ -76,11 +82,11 @@ export class GraphqlExtras {
       this.#isAvailable = false;
       return null;
     }
-    const envelope = envelopeShape.safeParse(answer.json).data;
-    if (envelope?.errors?.some(({ type }) => type?.startsWith("RATE_LIMIT"))) {
-      throw rateLimitError(answer.headers, client.now());
-    }
-    return envelope?.data?.repository;
+    const { data, errors } = answer.as(envelopeShape);
+    if (errors?.some((error) => error.startsWith("RATE_LIMIT"))) throw rateLimitError(answer.headers, client.now());
+    const failure = errors?.find((error) => !LASTING_ERRORS.has(error));
+    if (failure) throw new GitHubError(null, `GitHub's GraphQL API answered with ${failure}`);
+    return data?.repository;
   }
 
   #isHere(target: z.output<typeof targetShape>): boolean {

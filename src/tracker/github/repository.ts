@@ -46,12 +46,12 @@ export class RepositoryApi {
     return this.send(call);
   }
 
-  /** Every item of a list, through all its pages. */
-  async list<Shape extends z.ZodType>(path: string, shape: Shape): Promise<z.output<Shape>[]> {
+  /** Every item of a list, through all its pages, or through those that hold the first `limit` items. */
+  async list<Shape extends z.ZodType>(path: string, shape: Shape, limit = Infinity): Promise<z.output<Shape>[]> {
     const items: z.output<Shape>[] = [];
     const visited = new Set<string>();
     let url: string | null = `${path}?per_page=${PAGE_SIZE}`;
-    while (url !== null && !visited.has(url)) {
+    while (url !== null && !visited.has(url) && visited.size * PAGE_SIZE < limit) {
       visited.add(url);
       const answer: Answer = await this.send({ url });
       items.push(...answer.as(z.array(shape)));

@@ -34,6 +34,8 @@ export const issueShape = z.object({
   created_at: timeShape,
   updated_at: timeShape.nullish(),
   closed_at: timeShape.nullish(),
+  closed_by: z.object({ login: z.string() }).nullish().catch(null),
+  author_association: z.string().nullish().catch(null),
   state: z.string().nullish(),
   state_reason: z.string().nullish(),
   locked: z.boolean().nullish(),

@@ -2,24 +2,28 @@ import pMemoize from "p-memoize";
 import { z } from "zod";
 import { hasMaintainerAssociation } from "../association.ts";
 import { fullName } from "../names.ts";
-import type {
-  Comment,
-  Issue,
-  LabelEvent,
-  Page,
-  PageRequest,
-  PullRequest,
-  Release,
-  Repository,
-  Tracker,
-  TrackerWriter,
+import {
+  type Comment,
+  type Issue,
+  type LabelEvent,
+  MOST_RELEASES,
+  type Page,
+  type PageRequest,
+  type PullRequest,
+  type Release,
+  type Repository,
+  type RepositoryName,
+  type Tracker,
+  type TrackerWriter,
 } from "../tracker.ts";
 import { type ClientOptions, GitHubClient, type OctokitRequest } from "./client.ts";
 import { findClosers } from "./closing-pull-requests.ts";
+import { findMergeCommit, tagHolds } from "./commits.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
 import { readContents } from "./files.ts";
 import { GraphqlExtras } from "./graphql.ts";
 import { PAGE_SIZE, RepositoryApi, repositoryPath } from "./repository.ts";
+import { Roles } from "./roles.ts";
 import { authorShape, commentShape, issueShape, timeShape, toComment, toIssue } from "./shapes.ts";
 import { walk } from "./walk.ts";
 
@@ -30,8 +34,6 @@ export interface GitHubTrackerOptions extends ClientOptions {
   selfLogin?: () => Promise<string | null>;
 }
 
-const MAINTAINER_ROLES = new Set(["triage", "write", "maintain", "admin"]);
-
 const namedShape = z.object({ name: z.string() });
 const labelEventShape = z.object({ event: z.string().nullish(), actor: authorShape, label: namedShape.nullish() });
 const listedCommentShape = commentShape.extend({ issue_url: z.string(), html_url: z.string().nullish() });
@@ -41,11 +43,7 @@ const releaseShape = z.object({
   draft: z.boolean().nullish(),
   published_at: timeShape.nullish(),
 });
-const permissionShape = z.object({
-  permission: z.string(),
-  role_name: z.string().nullish(),
-  user: z.object({ permissions: z.object({ triage: z.boolean().nullish() }).nullish() }).nullish(),
-});
+const visibilityShape = z.object({ private: z.boolean().nullish(), visibility: z.string().nullish() });
 
 // https://github.com/octo/widget/pull/16690#issuecomment-345
 const PULL_REQUEST_COMMENT = /\/pull\/\d{1,10}(?:#|$)/;
@@ -54,12 +52,14 @@ const PULL_REQUEST_COMMENT = /\/pull\/\d{1,10}(?:#|$)/;
 export class GitHubTracker implements Tracker, TrackerWriter {
   readonly #api: RepositoryApi;
   readonly #graphql: GraphqlExtras;
+  readonly #roles: Roles;
   readonly #options: GitHubTrackerOptions;
   readonly #addedLabels = new Set<string>();
 
   constructor(request: OctokitRequest, repository: Repository, options: GitHubTrackerOptions) {
     this.#api = new RepositoryApi(new GitHubClient(request, options), repository);
     this.#graphql = new GraphqlExtras(this.#api, options.credentials !== "none");
+    this.#roles = new Roles(this.#api, options.credentials !== "none");
     this.#options = options;
   }
 
@@ -70,7 +70,7 @@ export class GitHubTracker implements Tracker, TrackerWriter {
   async issue(number: number): Promise<Issue | null> {
     const raw = (await nullIf(this.#api.send({ url: `/issues/${number}` }), isGone))?.as(issueShape);
     if (!raw || raw.pull_request) return null;
-    const [issue] = await this.#withOriginals([toIssue(raw)]);
+    const [issue] = await this.#withOriginals([raw]);
     return issue ?? null;
   }
 
@@ -95,16 +95,17 @@ export class GitHubTracker implements Tracker, TrackerWriter {
   }
 
   async isMaintainer(comment: Comment): Promise<boolean> {
-    const { credentials } = this.#options;
-    if (credentials === "installation") return this.#hasTriageRole(comment.author.login);
-    // GitHub shows roles only to those who can push. For anyone else's dry run, the association is all there is.
-    const hasRole =
-      credentials === "token" ? await nullIf(this.#hasTriageRole(comment.author.login), isForbidden) : null;
-    return hasRole ?? hasMaintainerAssociation(comment);
+    return (await this.#roles.canTriage(comment.author.login)) ?? hasMaintainerAssociation(comment);
   }
 
   selfLogin(): Promise<string | null> {
     return this.#selfLogin();
+  }
+
+  async isPublic(repository: RepositoryName): Promise<boolean> {
+    const answer = await nullIf(this.#api.client.send({ url: repositoryPath(repository) }), isGone, isForbidden);
+    const shown = answer?.as(visibilityShape);
+    return shown?.private === false && (shown.visibility ?? "public") === "public";
   }
 
   async issuePage(request: PageRequest): Promise<Page<Issue>> {
@@ -118,7 +119,7 @@ export class GitHubTracker implements Tracker, TrackerWriter {
       },
       request,
     );
-    return { items: await this.#withOriginals(items.filter((raw) => !raw.pull_request).map(toIssue)), next };
+    return { items: await this.#withOriginals(items.filter((raw) => !raw.pull_request)), next };
   }
 
   async commentPage(request: PageRequest): Promise<Page<Comment>> {
@@ -157,8 +158,16 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     return findClosers(this.#api, this.#graphql, issue);
   }
 
+  mergeCommit(pullRequest: number): Promise<string | null> {
+    return findMergeCommit(this.#api, pullRequest);
+  }
+
+  tagHolds(tag: string, commit: string): Promise<boolean | null> {
+    return tagHolds(this.#api, tag, commit);
+  }
+
   async releases(): Promise<Release[]> {
-    const listed = (await nullIf(this.#api.list("/releases", releaseShape), isGone)) ?? [];
+    const listed = (await nullIf(this.#api.list("/releases", releaseShape, MOST_RELEASES), isGone)) ?? [];
     return listed
       .flatMap(({ tag_name, body, draft, published_at }) =>
         published_at && !draft ? [{ tag: tag_name, notes: body ?? "", publishedAt: published_at }] : [],
@@ -209,10 +218,17 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     await this.#api.send({ method: "POST", url: `/issues/comments/${comment}/reactions`, body: { content: reaction } });
   }
 
-  async #withOriginals(issues: Issue[]): Promise<Issue[]> {
-    const duplicates = issues.filter(({ state, stateReason }) => state === "closed" && stateReason === "duplicate");
+  /** An author can close their own issue as a duplicate of anything, so only a maintainer's closing names an original. */
+  async #withOriginals(listed: z.output<typeof issueShape>[]): Promise<Issue[]> {
+    const duplicates = listed.filter((raw) => {
+      const { state, stateReason } = toIssue(raw);
+      return state === "closed" && stateReason === "duplicate";
+    });
     const originals = await this.#graphql.originals(duplicates.map(({ number }) => number));
-    return issues.map((issue) => ({ ...issue, duplicateOf: originals.get(issue.number) ?? null }));
+    for (const raw of duplicates) {
+      if (originals.has(raw.number) && !(await this.#roles.closedByMaintainer(raw))) originals.delete(raw.number);
+    }
+    return listed.map((raw) => ({ ...toIssue(raw), duplicateOf: originals.get(raw.number) ?? null }));
   }
 
   readonly #firstLabels = pMemoize(async () => {
@@ -225,19 +241,6 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     async (name: string) =>
       (await nullIf(this.#api.send({ url: `/labels/${encodeURIComponent(name)}` }), isGone)) !== null,
   );
-
-  readonly #hasTriageRole = pMemoize(async (login: string) => {
-    const answer = await nullIf(
-      this.#api.send({ url: `/collaborators/${encodeURIComponent(login)}/permission` }),
-      isGone,
-    );
-    if (answer === null) return false;
-    // `permission` shows the triage role as "read", and a custom role has a name of its own.
-    const { permission, role_name, user } = answer.as(permissionShape);
-    return (
-      MAINTAINER_ROLES.has(permission) || MAINTAINER_ROLES.has(role_name ?? "") || user?.permissions?.triage === true
-    );
-  });
 
   readonly #selfLogin = pMemoize(async () => {
     const { credentials, selfLogin } = this.#options;

@@ -1,7 +1,7 @@
 import type { LinkedLog, Mark } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
 import type { Fix } from "../../fixes/fix.ts";
-import type { Comment, Issue } from "../../tracker/tracker.ts";
+import type { Issue } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import type { Pattern } from "../patterns.ts";
 import { isStale, linksWithinLimit, overlay, type Reading } from "../reading.ts";
@@ -12,7 +12,6 @@ import { type PostText, postTexts } from "./texts.ts";
 export interface GatherOptions extends DownloadOptions {
   /** Null where the repository's settings are not at hand: what the record says of patterns then stands. */
   patterns: Pattern[] | null;
-  isMaintainer(comment: Comment): Promise<boolean>;
   /** Looks up a closed issue's fix. Without it, the look-up is left for later. */
   findFix?: (issue: Issue) => Promise<Fix | null>;
   /** Whether the issue is known to be newer than the installation. */
@@ -59,7 +58,7 @@ export async function gather<R extends Reading>(
     return link ? { key, link, stored: stored.logs.find((log) => log.key === key) } : [];
   });
   const { logs, usedCap } = await downloadDueLogs(context, wanted, stored.bot, { ...options, isRerun });
-  const marks = await readMarks(comments, { ...options, repository: tracker.repository, stored: stored.marks });
+  const marks = await readMarks(comments, { tracker, stored: stored.marks, asksAgain: Boolean(options.refetchBefore) });
   const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
   return { ...given, texts, logs, usedCap, marks, fix };
 }

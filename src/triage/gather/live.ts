@@ -1,6 +1,6 @@
 import type { Settings } from "../../config/settings.ts";
 import { FixFinder } from "../../fixes/find-fix.ts";
-import type { Comment, Issue } from "../../tracker/tracker.ts";
+import type { Issue } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { logPatterns } from "../patterns.ts";
 import type { Reading } from "../reading.ts";
@@ -30,14 +30,12 @@ export async function gatherLive(
   const loaded = await catalog.records.load(issue.number);
   const hasComments = issue.commentCount > 0 || loaded.record.bot.comment !== null;
   const comments = hasComments ? await tracker.comments(issue.number) : [];
-  const isMaintainer = (comment: Comment): Promise<boolean> => tracker.isMaintainer(comment);
-  const fixes = new FixFinder(tracker, isMaintainer);
+  const fixes = new FixFinder(tracker);
   const options: GatherOptions = {
     follow: true,
     capped,
     sinceInstallation,
     patterns: settings && logPatterns(settings.rules),
-    isMaintainer,
     findFix: (closed) => fixes.find(closed, comments),
   };
   const gathered = await gather(context, loaded, { ...fetched, comments, complete: true }, options);

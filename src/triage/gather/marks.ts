@@ -1,25 +1,26 @@
 import type { Mark } from "../../catalog/records/record.ts";
 import { duplicateMarkIn } from "../../fixes/comments/duplicate-marks.ts";
-import type { Comment, RepositoryName } from "../../tracker/tracker.ts";
+import { isByMaintainer } from "../../tracker/association.ts";
+import type { Comment, Tracker } from "../../tracker/tracker.ts";
 import { hasMarker } from "../own-comments.ts";
 
 export interface MarkOptions {
-  repository: RepositoryName;
-  isMaintainer(comment: Comment): Promise<boolean>;
+  tracker: Tracker;
   stored: Mark[];
+  /** Whether to ask again about authors who were not taken for maintainers, as a file of issues hides some. */
+  asksAgain: boolean;
 }
 
 /** The duplicate marks in these comments. Whether its author was a maintainer is asked once for each. */
-export async function readMarks(
-  comments: Comment[],
-  { repository, isMaintainer, stored }: MarkOptions,
-): Promise<Mark[]> {
+export async function readMarks(comments: Comment[], { tracker, stored, asksAgain }: MarkOptions): Promise<Mark[]> {
+  const { repository } = tracker;
   const marks: Mark[] = [];
   for (const comment of comments) {
     const mark = comment.author.isBot || hasMarker(comment.body) ? null : duplicateMarkIn(comment.body, repository);
     if (!mark) continue;
     const known = stored.find((other) => other.comment === comment.id && other.issue === mark.issue);
-    const byMaintainer = known?.byMaintainer ?? (await isMaintainer(comment));
+    const isSettled = known && (known.byMaintainer || !asksAgain);
+    const byMaintainer = isSettled ? known.byMaintainer : await isByMaintainer(comment, tracker);
     marks.push({ ...known, comment: comment.id, at: comment.createdAt, issue: mark.issue, byMaintainer });
   }
   return marks;

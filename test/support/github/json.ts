@@ -25,6 +25,7 @@ export function repositoryJson(repository: FakeRepository) {
     owner: userJson(repository.owner, "Organization"),
     url: apiUrl(repository),
     html_url: webUrl(repository),
+    visibility: repository.visibility,
     default_branch: "main",
     archived: repository.isArchived,
     has_issues: true,
@@ -53,6 +54,7 @@ export function labelJson(name: string) {
 
 export function issueJson(repository: FakeRepository, issue: StoredIssue) {
   const { number, pull } = issue;
+  const closing = issue.events.findLast(({ event }) => event === "closed");
   return {
     id: issue.id,
     node_id: `I_${issue.id}`,
@@ -74,6 +76,7 @@ export function issueJson(repository: FakeRepository, issue: StoredIssue) {
     created_at: issue.createdAt,
     updated_at: issue.updatedAt,
     closed_at: issue.closedAt,
+    closed_by: closing ? userJson(closing.actor) : null,
     ...(pull && { pull_request: { url: `${apiUrl(repository)}/pulls/${number}`, merged_at: pull.mergedAt } }),
   };
 }

@@ -8,6 +8,7 @@ import type { Caller, Limits, Role, StoredComment, StoredIssue } from "./state.t
 export const NOT_ACCESSIBLE = "Resource not accessible by integration";
 
 const COMMENT_LIMIT = 65_536;
+const RELEASE_LIMIT = 1000;
 const LABEL_LIMIT = 50;
 const INLINE_FILE_LIMIT = 1024 * 1024;
 const ROLES: Role[] = ["read", "triage", "write", "maintain", "admin"];
@@ -118,8 +119,31 @@ export const REPOSITORY_ROUTES: Routes<Context> = {
     return json({ permission, role_name: roleName, user: { ...userJson(login), permissions, role_name: roleName } });
   },
 
-  "GET /releases": ({ call, repository }) =>
-    paged(call, repository.releases, (page) => page.map((release) => releaseJson(repository, release))),
+  "GET /releases": ({ call, repository }) => {
+    const skipped = (Number(call.query.get("page") ?? 1) - 1) * Number(call.query.get("per_page") ?? 30);
+    if (skipped >= RELEASE_LIMIT) return failure(422, `Only the first ${RELEASE_LIMIT} results are available.`);
+    return paged(call, repository.releases, (page) => page.map((release) => releaseJson(repository, release)));
+  },
+  "GET /pulls/:number": ({ repository }, number) => {
+    const pull = repository.issues.get(Number(number))?.pull;
+    if (!pull) return notFound();
+    return json({
+      number: Number(number),
+      merged_at: pull.mergedAt,
+      merge_commit_sha: pull.commit,
+      base: { ref: pull.base },
+    });
+  },
+  "GET /compare/*": ({ repository }, range) => {
+    const [tag = "", commit = ""] = range.split("...");
+    const held = repository.tags.get(tag);
+    const branch = [...repository.branches.values()]
+      .map((merges) => merges.map((merge) => merge.commit))
+      .find((commits) => commits.includes(commit));
+    if (!held || !branch) return notFound();
+    if (held.includes(commit)) return json({ status: held.at(-1) === commit ? "identical" : "behind" });
+    return json({ status: held.every((each) => branch.includes(each)) ? "ahead" : "diverged" });
+  },
   "GET /commits/:sha/pulls": ({ call, repository }, sha) => {
     const pulls = [...repository.issues.values()].filter(({ pull }) => pull?.commit === sha);
     return paged(call, pulls, (page) => page.map(({ number, pull }) => ({ number, merged_at: pull?.mergedAt })));

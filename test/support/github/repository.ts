@@ -29,7 +29,8 @@ interface NewIssue {
 export class FakeRepository {
   readonly id: number;
   readonly owner: string;
-  readonly isPrivate: boolean;
+  /** Set it to make the repository private or internal. */
+  visibility: "public" | "private" | "internal";
   name: string;
   isArchived = false;
   /** Stays after an uninstall, as it does in queued jobs. */
@@ -42,6 +43,11 @@ export class FakeRepository {
   /** The labels that exist. Add to it freely. */
   readonly labels = new Set<string>();
   readonly releases: StoredRelease[] = [];
+  /** The merge commits in each branch's and each tag's history. */
+  readonly branches = new Map<string, { commit: string; mergedAt: string }[]>([["main", []]]);
+  readonly tags = new Map<string, string[]>();
+  /** Members of the organisation whom `author_association` does not show. */
+  readonly privateMembers = new Set<string>();
   readonly roles = new Map<string, { base: Role; name: string }>([[MAINTAINER, { base: "write", name: "write" }]]);
   readonly #files = new Map<string, Content>();
   readonly #world: World;
@@ -50,7 +56,7 @@ export class FakeRepository {
   constructor(world: World, fullName: string, isPrivate: boolean) {
     [this.owner = "", this.name = ""] = fullName.split("/");
     this.id = world.nextId();
-    this.isPrivate = isPrivate;
+    this.visibility = isPrivate ? "private" : "public";
     this.#world = world;
     world.repositories.push(this);
   }
@@ -59,6 +65,10 @@ export class FakeRepository {
 
   get fullName() {
     return `${this.owner}/${this.name}`;
+  }
+
+  get isPrivate() {
+    return this.visibility !== "public";
   }
 
   /** As the project's `Repository` type. */
@@ -91,7 +101,7 @@ export class FakeRepository {
 
   associationOf(login: string) {
     if (login === this.owner) return "OWNER";
-    return this.roles.has(login) ? "MEMBER" : "NONE";
+    return this.roles.has(login) && !this.privateMembers.has(login) ? "MEMBER" : "NONE";
   }
 
   // Setting up
@@ -218,12 +228,12 @@ export class FakeRepository {
   // Pull requests and releases
 
   /** `closes` are linked by "Closes #N" in its body, or with `byHand` in the sidebar, which only GraphQL shows. */
-  openPullRequest(options: NewIssue & { closes?: number[]; byHand?: boolean } = {}) {
-    const { closes = [], byHand = false } = options;
+  openPullRequest(options: NewIssue & { closes?: number[]; byHand?: boolean; base?: string } = {}) {
+    const { closes = [], byHand = false, base = "main" } = options;
     const keywords = byHand ? "" : closes.map((number) => `Closes #${number}`).join("\n");
     const pull = this.#addIssue({ title: "Fix a crash", author: "contributor", body: keywords, ...options });
     const commit = createHash("sha1").update(String(pull.id)).digest("hex");
-    pull.pull = { mergedAt: null, commit, closes };
+    pull.pull = { mergedAt: null, commit, base, closes };
     const link = byHand ? { event: "connected" } : { event: "cross-referenced", source: pull };
     for (const number of closes) this.#addEvent(this.issue(number), { ...link, actor: pull.author });
     return { ...this.#pullWebhook("opened", pull), number: pull.number };
@@ -235,13 +245,33 @@ export class FakeRepository {
     const pull = issue.pull ?? fail(`${number} is not a pull request`);
     Object.assign(issue, { state: "closed", closedAt: issue.updatedAt });
     pull.mergedAt = issue.updatedAt;
+    this.#branch(pull.base).push({ commit: pull.commit, mergedAt: pull.mergedAt });
+    this.#addEvent(issue, { event: "merged", actor: MAINTAINER, commit: pull.commit });
     const merged = this.#pullWebhook("closed", issue);
     const open = options.isBackport ? [] : pull.closes.filter((each) => this.issue(each).state === "open");
     return open.map((each) => this.closeIssue(each))[0] ?? merged;
   }
 
-  publishRelease(tag: string, options: { notes?: string; publishedAt?: string } = {}) {
+  /** It starts with what the main branch has now, and gets only what is merged with it as the `base`. */
+  createBranch(name: string) {
+    this.branches.set(name, [...this.#branch("main")]);
+  }
+
+  /** Tags what a branch holds now, or held at an earlier time. */
+  addTag(tag: string, options: { branch?: string; at?: string } = {}) {
+    const merged = this.#branch(options.branch ?? "main").filter(
+      ({ mergedAt }) => mergedAt <= this.#world.time(options.at),
+    );
+    this.tags.set(
+      tag,
+      merged.map(({ commit }) => commit),
+    );
+  }
+
+  /** Makes the tag too, unless it exists. */
+  publishRelease(tag: string, options: { notes?: string; publishedAt?: string; branch?: string } = {}) {
     const publishedAt = this.#world.time(options.publishedAt);
+    if (!this.tags.has(tag)) this.addTag(tag, { branch: options.branch, at: publishedAt });
     const release = { id: this.#world.nextId(), tag, notes: options.notes ?? "", publishedAt };
     this.releases.unshift(release);
     return this.#webhook("release", "published", MAINTAINER, { release: releaseJson(this, release) });
@@ -284,6 +314,10 @@ export class FakeRepository {
     const isLast = installation.repositoryIds.size === 0;
     if (isLast) this.#world.installations.delete(installation.id);
     return this.#installationWebhook(isLast ? "deleted" : "removed", installationJson(this.#world, installation));
+  }
+
+  #branch(name: string) {
+    return this.branches.get(name) ?? fail(`${this.fullName} has no branch ${name}`);
   }
 
   #addIssue(options: NewIssue) {

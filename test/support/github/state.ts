@@ -88,7 +88,7 @@ export interface StoredIssue {
   comments: StoredComment[];
   events: StoredEvent[];
   /** Set for a pull request. */
-  pull: { mergedAt: string | null; commit: string; closes: number[] } | null;
+  pull: { mergedAt: string | null; commit: string; base: string; closes: number[] } | null;
 }
 
 export interface StoredRelease {
