@@ -8,6 +8,7 @@ import type { Gathered } from "../gather/gather.ts";
 import { areQuoted } from "../gather/quotes.ts";
 import type { PostText } from "../gather/texts.ts";
 import { PatternWatcher } from "../patterns.ts";
+import { recurrenceIn } from "./recurrence.ts";
 
 export interface Analyzed extends Gathered {
   /** The body first, then the comments that bring evidence, oldest first. */
@@ -27,8 +28,11 @@ function toPost({ text, title, ...post }: PostText, stored: Post | undefined, { 
   const isCurrent = unchanged && unchanged.analysis >= ANALYSIS_VERSION && !isRerun && !options.refetchBefore;
   const { facts, analysis } = isCurrent ? unchanged : { facts: analyzePost(text, title), analysis: ANALYSIS_VERSION };
   const crashLines = facts.crashes.map(({ line }) => line);
+  const { recurrence: _stored, ...kept } = unchanged ?? {};
+  const recurrence = recurrenceIn(text);
   return {
-    ...unchanged,
+    ...kept,
+    ...(recurrence && { recurrence }),
     ...post,
     isQuoting: crashLines.length > 0 && areQuoted(text, crashLines),
     digest: textDigest,
@@ -46,6 +50,8 @@ function analyzePost(text: string, title: string): Facts {
   return { ...facts, secrets: [...scanner.found, ...facts.secrets] };
 }
 
-function bringsEvidence({ comment, links, patterns, facts }: Post): boolean {
-  return comment === null || links.length > 0 || patterns.length > 0 || showsAnything(facts);
+function bringsEvidence({ comment, links, patterns, facts, recurrence }: Post): boolean {
+  return (
+    comment === null || recurrence !== undefined || links.length > 0 || patterns.length > 0 || showsAnything(facts)
+  );
 }
