@@ -1,7 +1,6 @@
 import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
 import type { FoundCrash } from "../catalog/records/evidence.ts";
-import type { IssueHeader } from "../catalog/records/record.ts";
-import type { FixVersion } from "../fixes/fix.ts";
+import type { IssueHeader, IssueRecord } from "../catalog/records/record.ts";
 import { compareVersions } from "../fixes/versions.ts";
 import { languageOf } from "../languages/index.ts";
 import type { Product } from "../model/product.ts";
@@ -9,36 +8,48 @@ import type { RepositoryName } from "../tracker/tracker.ts";
 import type { Known } from "../triage/match/known-bug.ts";
 import { ownerName, stackRows } from "../triage/wording/crash.ts";
 import { productName } from "../triage/wording/names.ts";
+import { findDispute, isRuledDistinct } from "./doubts.ts";
 import type { OverviewBug, OverviewIssue } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
 
 type ShownCrash = Pick<
   OverviewBug,
-  "signature" | "message" | "culprit" | "culpritPath" | "calledFunction" | "owner" | "stack" | "culpritRow"
+  "signature" | "message" | "headline" | "culprit" | "culpritPath" | "calledFunction" | "owner" | "stack" | "culpritRow"
 >;
 
 /** Collects what the overview says of one bug as its records go by, and keeps none of them. */
 export class BugTally {
   readonly #bug: Bug;
+  readonly #repository: RepositoryName;
   readonly #aboutBug: Set<number>;
   readonly #fixedIssues: Set<number>;
   readonly #issues = new Map<number, OverviewIssue>();
   readonly #versions = new Map<Product | null, Set<string>>();
+  readonly #disputedIn = new Set<OverviewIssue["state"]>();
   #shown: ShownCrash | null = null;
   #contradiction: Known | null = null;
 
-  constructor(bug: Bug) {
+  constructor(bug: Bug, repository: RepositoryName) {
     this.#bug = bug;
+    this.#repository = repository;
     this.#aboutBug = new Set(bug.reports.filter(isAboutBug).map(({ issue }) => issue));
     this.#fixedIssues = new Set(bug.reports.filter(({ summary }) => summary.fix).map(({ issue }) => issue));
   }
 
-  /** Whether the crash was seen in a version that should be free of it, or the bug was reopened. */
+  /** Whether it was seen in a version that should be free of it, was reopened, or is disputed only on closed issues. */
   get isFixInDoubt(): boolean {
-    return this.#contradiction !== null || this.#bug.reports.some(({ summary }) => summary.state === "reopened");
+    if (this.#contradiction || this.#bug.reports.some(({ summary }) => summary.state === "reopened")) return true;
+    return this.isFixDisputed && !this.#disputedIn.has("open");
   }
 
-  add(number: number, { title, state, createdAt }: IssueHeader, { found, first, occurrences }: BugInIssue): void {
+  get isFixDisputed(): boolean {
+    return this.#disputedIn.size > 0;
+  }
+
+  add(record: IssueRecord, header: IssueHeader, issueBug: BugInIssue): void {
+    const { number } = record;
+    const { title, state, createdAt } = header;
+    const { found, first, occurrences, posts } = issueBug;
     for (const { product, version } of occurrences.map(({ failed }) => failed)) {
       if (version) this.#versions.set(product, (this.#versions.get(product) ?? new Set<string>()).add(version));
     }
@@ -51,46 +62,69 @@ export class BugTally {
     const regression = contradictions.find(({ status }) => status === "regression");
     this.#contradiction = regression ?? this.#contradiction ?? contradictions[0] ?? null;
 
+    const isAside = !this.#aboutBug.has(number);
+    const dispute = isAside ? null : findDispute(record, issueBug, this.#repository);
+    if (dispute?.version && (state === "open" || !this.#hasFixAfter(dispute.version))) this.#disputedIn.add(state);
+
     // Maintainers can join two crashes of one issue. The first is the author's, and stands for both.
     const earlier = this.#issues.get(number);
     if (found && (!this.#shown || (number === this.#bug.canonical && !earlier))) this.#shown = show(found);
+    const report = posts[0] ?? header;
+    const lastSeenAt = (posts.at(-1) ?? header).createdAt;
     this.#issues.set(number, {
       number,
       title,
       state,
       createdAt,
+      reportedAt: earlier?.reportedAt ?? report.createdAt,
+      author: earlier?.author ?? report.author,
+      lastSeenAt: earlier && earlier.lastSeenAt > lastSeenAt ? earlier.lastSeenAt : lastSeenAt,
       version: earlier?.version ?? first.failed.version,
-      isAside: !this.#aboutBug.has(number),
+      isAside,
       isRegression: regression !== undefined || earlier?.isRegression === true,
+      stillHappens: dispute,
+      isRuledDistinct: isRuledDistinct(record),
     });
   }
 
   /** Whether a closed issue's crash was dealt with: by the fix that closed it, or by a later one. */
   #wasAnswered(number: number, occurrence: Occurrence, first: Occurrence): boolean {
     const { running } = occurrence.known;
-    const isLater = ({ version }: FixVersion): boolean => running !== null && compareVersions(version, running) > 0;
-    return (occurrence === first && this.#fixedIssues.has(number)) || (this.#bug.fix?.versions.some(isLater) ?? false);
+    return (occurrence === first && this.#fixedIssues.has(number)) || (running !== null && this.#hasFixAfter(running));
+  }
+
+  #hasFixAfter(running: string): boolean {
+    return this.#bug.fix?.versions.some(({ version }) => compareVersions(version, running) > 0) ?? false;
   }
 
   /** Null if no record that could be read has the stack. */
-  result(repository: RepositoryName): OverviewBug | null {
+  result(): OverviewBug | null {
     const bug = this.#bug;
-    const { status, fixedIn } = this.#contradiction ?? bugStatusFor(bug, { product: null, version: null }, repository);
+    const { status, fixedIn } =
+      this.#contradiction ?? bugStatusFor(bug, { product: null, version: null }, this.#repository);
     if (!this.#shown || !status) return null;
     const affected = [...this.#versions].map(([product, versions]) => ({
       product: product && withoutCodeMarks(productName(product)),
       versions: [...versions].sort(compareVersions),
     }));
+    const issues = [...this.#issues.values()].sort(
+      (a, b) => a.reportedAt.localeCompare(b.reportedAt) || a.number - b.number,
+    );
+    const hasOpenIssue = issues.some(({ state, isAside }) => state === "open" && !isAside);
+    const { isFixDisputed } = this;
     return {
       ...this.#shown,
       signatures: [
         ...new Set([this.#shown.signature, ...bug.reports.flatMap(({ fingerprint }) => fingerprint?.signature ?? [])]),
       ],
       canonical: bug.canonical,
-      issues: [...this.#issues.values()].sort((a, b) => a.createdAt.localeCompare(b.createdAt) || a.number - b.number),
+      issues,
       versions: [...new Set(affected.flatMap(({ versions }) => versions))].sort(compareVersions),
       affected,
       status,
+      isUnresolved:
+        status === "open" || status === "regression" || isFixDisputed || (status === "closed" && hasOpenIssue),
+      isFixDisputed,
       fixedIn,
       fixVersions: bug.fix?.versions.map(({ version }) => version) ?? [],
       pullRequests: bug.fix?.pullRequests ?? [],
@@ -110,6 +144,7 @@ function show(found: FoundCrash): ShownCrash | null {
   return {
     signature: fingerprint.signature,
     message: crash.message,
+    headline: languageOf(crash).headline(crash),
     culprit: languageOf(crash).shortName(culpritPath),
     culpritPath,
     calledFunction: crash.calledFunction ?? null,

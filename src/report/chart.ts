@@ -34,7 +34,8 @@ export function renderChart(months: Month[]): string {
     const filled = month.reports
       ? bar("repeat", heightOf(month.reports)) + bar("first", heightOf(month.firstReports))
       : "";
-    return `<g class="month"><title>${describe(month)}</title>${bar("column", BASELINE - TOP)}${filled}</g>`;
+    const control = month.reports ? ` role="button" data-month="${month.month}"` : "";
+    return `<g class="month"${control}><title>${describe(month)}</title>${bar("column", BASELINE - TOP)}${filled}</g>`;
   });
   const labels = monthLabels(months).map(({ index, text, isMinor }) => {
     const name = isMinor ? "date minor" : "date";
@@ -42,9 +43,9 @@ export function renderChart(months: Month[]): string {
   });
   const busiest = months.find(({ reports }) => reports === peak);
   return [
-    `<svg height="${HEIGHT}" role="img" aria-label="Crash reports by month.${busiest ? ` The busiest was ${describe(busiest)}.` : ""}">`,
+    `<svg height="${HEIGHT}" role="group" aria-label="Reports by month.${busiest ? ` The busiest was ${describe(busiest)}.` : ""}">`,
     `<text class="axis" transform="translate(-42 ${(TOP + BASELINE) / 2}) rotate(-90)">Reports</text>`,
-    `<text class="axis" x="50%" y="${HEIGHT - 3}">Month opened</text>`,
+    `<text class="axis" x="50%" y="${HEIGHT - 3}">Month reported</text>`,
     ...grid,
     ...bars,
     ...labels,
@@ -70,7 +71,12 @@ function monthLabels(months: Month[]): { index: number; text: string; isMinor: b
   });
 }
 
+/** `Mar 2024` */
+export function monthName(month: string): string {
+  return MONTH_NAME.format(new Date(month));
+}
+
 function describe({ month, reports, firstReports }: Month): string {
   const news = firstReports > 0 ? `, ${firstReports.toLocaleString("en-US")} of a new bug` : "";
-  return `${MONTH_NAME.format(new Date(month))}: ${count(reports, "report")}${news}`;
+  return `${monthName(month)}: ${count(reports, "report")}${news}`;
 }

@@ -12,4 +12,5 @@ export const CLOSABLE_GROUPS: readonly ClosableGroup[] = [
   { kind: "fixed", heading: "Already fixed", label: "Already fixed" },
   { kind: "duplicate", heading: "Duplicates", label: "Duplicate" },
   { kind: "fixed-unless-newer", heading: "Already fixed, unless they run a newer version", label: "Likely fixed" },
+  { kind: "fixed-disputed", heading: "Already fixed, unless the fix did not hold", label: "Fix disputed" },
 ];

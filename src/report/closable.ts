@@ -1,69 +1,84 @@
-import type { Bug } from "../catalog/bugs/bugs.ts";
+import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
 import type { Evidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import { productVersion } from "../model/product.ts";
 import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { knownSentence } from "../triage/wording/known-bug.ts";
+import type { BugTally } from "./bug-tally.ts";
+import { findDispute, isRuledDistinct } from "./doubts.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
 
-/** An issue that could be closed, as far as its own record tells. */
+/** "untracked" is a live bug whose canonical issue does not track it, so that one of its open issues has to. */
+type Standing = Exclude<ClosableKind, "fixed-disputed"> | "untracked";
+
+/** An open issue that shows a known bug, as far as its own record tells. */
 export interface Candidate {
-  issue: Omit<ClosableIssue, "signature">;
+  number: number;
+  title: string;
   bug: Bug;
+  first: Occurrence;
+  hasOwnEvidence: boolean;
+  standing: Standing;
+  /** Whether there is more to it than this bug, or somebody wants it open. Others can still be its duplicates. */
+  mustStayOpen: boolean;
   /** The bugs whose fixes this rests on. Another issue may yet show that one of them did not hold. */
   trustedFixes: Bug[];
 }
 
-/** People close these in bulk, so any doubt leaves an issue out. */
 export function closableCandidate(
-  { number, issue }: IssueRecord,
+  record: IssueRecord,
   evidence: Evidence,
   issueBugs: BugInIssue[],
   repository: RepositoryName,
 ): Candidate | null {
-  // Whoever reopened an issue has already disagreed with closing it.
-  if (issue?.state !== "open" || issue.stateReason === "reopened") return null;
-  if (issueBugs.some(({ bug }) => bug.canonical === number)) return null;
+  const { number, issue } = record;
+  if (issue?.state !== "open" || isRuledDistinct(record)) return null;
   const main = issueBugs.find(({ found }) => found === (evidence.main?.fingerprint ? evidence.main : null));
-  if (!main) return null;
+  const standingIn = (issueBug: BugInIssue): Standing | null => findStanding(record, issueBug, evidence, repository);
+  const standing = main && standingIn(main);
+  if (!standing) return null;
 
   const hasUnknownCrash = evidence.crashes.some(
     (crash) => crash !== evidence.main && !issueBugs.some(({ found }) => found === crash),
   );
   const others = issueBugs.filter((other) => other !== main);
-  const kindOfEach = (issueBug: BugInIssue): ClosableKind | null => kindOf(issueBug, evidence, repository);
-  const kind = kindOfEach(main);
-  if (!kind || hasUnknownCrash || others.some((other) => kindOfEach(other) !== "fixed")) return null;
-
-  const { bug, first } = main;
+  const isFixed = standing === "fixed" || standing === "fixed-unless-newer";
   return {
-    issue: {
-      number,
-      title: issue.title,
-      kind,
-      canonical: bug.canonical,
-      version: first.failed.version,
-      fixedIn: first.known.fixedIn,
-      reason: closingReason(main, kind),
-    },
-    bug,
-    trustedFixes: (kind === "duplicate" ? others : issueBugs).map((issueBug) => issueBug.bug),
+    number,
+    title: issue.title,
+    bug: main.bug,
+    first: main.first,
+    hasOwnEvidence: main.found !== null,
+    standing,
+    mustStayOpen:
+      issue.stateReason === "reopened" ||
+      issueBugs.some(({ bug }) => bug.canonical === number) ||
+      hasUnknownCrash ||
+      others.some((other) => standingIn(other) !== "fixed"),
+    trustedFixes: (isFixed ? issueBugs : others).map(({ bug }) => bug),
   };
 }
 
-function kindOf(issueBug: BugInIssue, evidence: Evidence, repository: RepositoryName): ClosableKind | null {
+function findStanding(
+  record: IssueRecord,
+  issueBug: BugInIssue,
+  evidence: Evidence,
+  repository: RepositoryName,
+): Standing | null {
   const { bug, first, occurrences } = issueBug;
   const { status, isAside, running, product } = first.known;
-  // "Still happens in 1.9" need not come with a stack.
+  if (status === "regression" || status === "closed") return "untracked";
+  // A later post can name a newer version, and show no stack.
   const mentioned = evidence.sources.map(({ facts }) =>
     bugStatusFor(bug, { product, version: productVersion(product, facts) }, repository),
   );
   const standings = [...occurrences.map(({ known }) => known), ...mentioned];
-  if (standings.some(contradictsFix)) return null;
-  if (status === "open" || status === "unreleased") return isAside ? null : "duplicate";
-  if (standings.some((known) => known.status !== "fixed") || !occurrences.every(isComparable)) return null;
+  const dispute = findDispute(record, issueBug, repository);
+  if (standings.some(contradictsFix) || dispute?.version) return null;
+  if (status === "open" || status === "unreleased") return isAside ? "untracked" : "duplicate";
+  if (dispute || standings.some((known) => known.status !== "fixed") || !occurrences.every(isComparable)) return null;
   return running ? "fixed" : "fixed-unless-newer";
 }
 
@@ -73,10 +88,52 @@ function isComparable({ failed, known }: Occurrence): boolean {
   return failed.product === null || failed.product === known.product;
 }
 
-function closingReason({ found, first }: BugInIssue, kind: ClosableKind): string {
+/** Which of one bug's candidates could be closed. People close these in bulk, so any doubt leaves an issue out. */
+export function closableIssues(
+  candidates: Candidate[],
+  signature: string,
+  tallies: Map<Bug, BugTally>,
+): ClosableIssue[] {
+  const tracking = trackingIssue(candidates);
+  return candidates.flatMap((candidate) => {
+    const { number, title, bug, first, standing, mustStayOpen, trustedFixes } = candidate;
+    const original = standing === "untracked" ? tracking : bug.canonical;
+    const isInDoubt = trustedFixes.some((fixed) => tallies.get(fixed)?.isFixInDoubt);
+    if (mustStayOpen || isInDoubt || original === undefined || original === number) return [];
+    const undisputed = standing === "untracked" ? "duplicate" : standing;
+    const kind = undisputed !== "duplicate" && tallies.get(bug)?.isFixDisputed ? "fixed-disputed" : undisputed;
+    return {
+      number,
+      title,
+      kind,
+      canonical: bug.canonical,
+      original,
+      signature,
+      version: first.failed.version,
+      fixedIn: first.known.fixedIn,
+      reason: closingReason(candidate, original, kind),
+    };
+  });
+}
+
+/** The open issue to keep for an untracked bug: the canonical one if it can be, else the oldest. */
+function trackingIssue(candidates: Candidate[]): number | undefined {
+  const untracked = new Set(candidates.filter(({ standing }) => standing === "untracked").map(({ number }) => number));
+  const bug = candidates[0]?.bug;
+  const open = bug?.reports.filter((report) => untracked.has(report.issue) && isAboutBug(report)) ?? [];
+  return (open.find(({ issue }) => issue === bug?.canonical) ?? open[0])?.issue;
+}
+
+function closingReason({ first, hasOwnEvidence, standing }: Candidate, original: number, kind: ClosableKind): string {
+  const { known } = first;
+  const sentence = (said: typeof known): string => knownSentence(said, hasOwnEvidence ? "crash" : "bug", "They");
+  const isUntracked = standing === "untracked";
   return joined(" ", [
-    knownSentence(first.known, found ? "crash" : "bug", "They"),
-    !found && "It shows no stack, but a maintainer tied it to that bug.",
-    kind === "fixed-unless-newer" && "Their version is unknown.",
+    sentence(isUntracked ? { ...known, issue: original, status: "open", isAside: false } : known),
+    isUntracked && known.issue !== original && `It was first reported in #${known.issue}.`,
+    isUntracked && known.status === "regression" && "It may be a regression.",
+    !hasOwnEvidence && "It shows no stack, but a maintainer tied it to that bug.",
+    standing === "fixed-unless-newer" && "Their version is unknown.",
+    kind === "fixed-disputed" && "An issue that stays open says that it still happens.",
   ]);
 }

@@ -1,21 +1,15 @@
 import { createHash } from "node:crypto";
 import { escapeUTF8 } from "entities";
-import type { BugStatus } from "../fixes/fix.ts";
-import { count } from "../text/markdown.ts";
-import { renderChart } from "./chart.ts";
-import { CLOSABLE_GROUPS } from "./closable-groups.ts";
-import type { Overview } from "./model.ts";
-import type { PageData } from "./page/start.ts";
+import { count, joined } from "../text/markdown.ts";
+import { monthName, renderChart } from "./chart.ts";
+import { FILTERS, type Filter } from "./filters.ts";
+import type { Overview, UncountedIssue } from "./model.ts";
+import { type PageData, RECENT_DAYS, toPageData } from "./page-data.ts";
 import { pageScript } from "./script.ts";
 import { STYLES } from "./styles.ts";
 
-const STATUS_FILTERS = {
-  open: "Open",
-  regression: "Regression",
-  unreleased: "Unreleased",
-  fixed: "Fixed",
-  closed: "Closed",
-} satisfies Record<BugStatus, string>;
+/** What the page is about, in its title. */
+const SUBJECT = "Crashes";
 
 /** One page that needs nothing else. Text from issues and logs is in it only as JSON, which the script shows as text. */
 export function renderHtml(overview: Overview): string {
@@ -31,12 +25,6 @@ export function renderHtml(overview: Overview): string {
     "form-action 'none'",
     "require-trusted-types-for 'script'",
   ];
-  const content =
-    overview.bugs.length === 0
-      ? emptyNotice(overview, name)
-      : `${summary(overview)}${lists(overview)}
-<script type="application/json" id="data">${embed(overview)}</script>
-<script>${script}</script>`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -46,15 +34,15 @@ export function renderHtml(overview: Overview): string {
 <meta name="referrer" content="no-referrer">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <link rel="icon" href="data:,">
-<title>Crashes in ${name}</title>
+<title>${SUBJECT} in ${name}</title>
 <style>${STYLES}</style>
 </head>
 <body>
 <header>
-<h1><span>Crashes in</span> ${name}</h1>
+<h1><span>${SUBJECT} in</span> ${name}</h1>
 <p>Inquest · ${count(overview.issueCount, "issue")} on record · ${escapeUTF8(overview.generatedAt.slice(0, 10))}</p>
 </header>
-<main>${content}</main>
+<main>${overview.bugs.length === 0 ? emptyNotice(overview, name) : content(overview, script)}</main>
 </body>
 </html>
 `;
@@ -64,13 +52,13 @@ function hashSource(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }
 
-function emptyNotice({ issueCount }: Overview, name: string): string {
+function emptyNotice({ issueCount, uncounted }: Overview, name: string): string {
   const [heading, advice] =
     issueCount === 0
       ? ["No issues on record yet", "Import the repository's history, then make this page again:"]
       : [
-          "No crashes on record",
-          "No issue on record shows a Go stack trace. To read the latest issues and their logs:",
+          `No ${SUBJECT.toLowerCase()} on record`,
+          `${uncountedSentence(uncounted)} To read the latest issues and their logs:`,
         ];
   return `<section class="card notice">
 <h2>${heading}</h2>
@@ -80,56 +68,77 @@ inquest report ${name}</pre>
 </section>`;
 }
 
-function summary({ bugs, months, closable }: Overview): string {
-  const figure = (amount: number, label: string, target: string): string =>
-    `<a href="#${target}"><b>${amount.toLocaleString("en-US")}</b> ${label}</a>`;
+function uncountedSentence(uncounted: UncountedIssue[]): string {
+  if (uncounted.length === 0) return "";
+  const noStack = uncounted.filter(({ lacksStack }) => lacksStack).length;
+  const unreadLog = uncounted.filter(({ hasUnreadLog }) => hasUnreadLog).length;
+  const parts = [
+    noStack > 0 && `${count(noStack, "issue")} with no stack`,
+    unreadLog > 0 && `${count(unreadLog, "issue")} with a log that was not read`,
+  ];
+  return `${joined(" and ", parts)} could not be matched to a bug.`;
+}
+
+function summary({ months }: Overview, { bugs, closable, uncounted }: PageData): string {
+  const figure = (amount: number, one: string, many: string, filter: Filter, list = "bugs"): string =>
+    `<a href="#show=${filter}" data-list="${list}"><b>${amount.toLocaleString("en-US")}</b> ${amount === 1 ? one : many}</a>`;
+  const under = (filter: Filter): number => bugs.filter(({ filters }) => filters.includes(filter)).length;
   const reports = months.reduce((sum, month) => sum + month.reports, 0);
-  const regressions = bugs.filter(({ status }) => status === "regression").length;
   return `<div class="summary">
 <nav class="card figures" aria-label="Totals">
-${figure(reports, reports === 1 ? "crash report" : "crash reports", "chart")}
-${figure(bugs.length, bugs.length === 1 ? "bug" : "distinct bugs", "bugs")}
-${figure(regressions, regressions === 1 ? "possible regression" : "possible regressions", "bugs")}
-${figure(closable.length, "could be closed", "closable")}
+${figure(reports, "report", "reports", "all")}
+${figure(bugs.length, "bug", "distinct bugs", "all")}
+${figure(under("open"), "open bug", "open bugs", "open")}
+${figure(under("regression"), "possible regression", "possible regressions", "regression")}
+${figure(closable.length, "could be closed", "could be closed", "closable", "closable")}
+${figure(uncounted.length, "not counted", "not counted", "all", "uncounted")}
 </nav>
 <section class="card chart" id="chart">
-<div class="heading"><h2>Crash reports by month</h2>
-<p class="legend"><span class="first">New bug</span> <span class="repeat">Known bug</span></p></div>
+<div class="heading"><h2>Reports by month</h2>
+<p class="legend"><span class="first">New that month</span> <span class="repeat">Known bug</span></p></div>
 <div class="plot">${renderChart(months)}</div>
 </section>
 </div>`;
 }
 
-function lists({ bugs }: Overview): string {
-  const filter = (value: string, label: string): string =>
-    `<label><input type="radio" name="status" value="${value}" autocomplete="off"${value ? "" : " checked"}>${label}</label>`;
-  const present = Object.entries(STATUS_FILTERS).filter(([status]) => bugs.some((bug) => bug.status === status));
+function tools({ months }: Overview): string {
+  const filters = Object.entries(FILTERS).map(
+    ([value, label]) => `<label><input type="radio" name="show" value="${value}" autocomplete="off">${label}</label>`,
+  );
+  const options = months.flatMap(({ month, reports }) =>
+    reports ? `<option value="${month}">${monthName(month)}</option>` : [],
+  );
   return `<div class="tools" role="search">
 <input type="search" id="search" aria-label="Search" aria-keyshortcuts="/" autocomplete="off" spellcheck="false"
- placeholder="Search by message, function, title, #number, version or signature">
-<div id="statuses" role="radiogroup" aria-label="Status">${filter("", "All")}${present.map((each) => filter(...each)).join("")}</div>
-</div>
-<noscript><p class="card notice">The lists need JavaScript. <code>inquest db list</code> prints the same bugs.</p></noscript>
-<div class="lists">
-<section class="card" id="bugs">
-<div class="heading"><h2>Bugs, by number of reports</h2><p id="bug-count" role="status"></p></div>
-<div id="bug-list"></div>
-</section>
-<section class="card" id="closable">
-<div class="heading"><h2>Open issues that could be closed</h2><p id="closable-count" role="status"></p></div>
-<div id="closable-list"></div>
-</section>
+ placeholder="Search by message, frame, title, issue or version">
+<div id="filters" role="radiogroup" aria-label="Bugs to show">${filters.join("")}</div>
+<select id="month" aria-label="Month" autocomplete="off"><option value="">Any month</option>${options.reverse().join("")}</select>
+<select id="sort" aria-label="Order" autocomplete="off"><option value="reports">Most reports</option>
+<option value="recent">Most in ${RECENT_DAYS} days</option><option value="latest">Latest report</option></select>
 </div>`;
 }
 
-function embed({ issuesUrl, bugs, closable }: Overview): string {
-  const data: PageData = {
-    issuesUrl,
-    // The page aligns the columns itself, so the padding would only make it larger.
-    bugs: bugs.map((bug) => ({ ...bug, stack: bug.stack.map((row) => row.replace(/ {2,}/, "\t")) })),
-    closable,
-    groups: CLOSABLE_GROUPS,
-  };
+function lists({ uncounted }: Overview): string {
+  const list = (id: string, name: string, heading: string, note = ""): string => `<section class="card" id="${id}">
+<div class="heading"><h2>${heading}</h2><p id="${name}-count" role="status"></p></div>${note}
+<div id="${name}-list"></div>
+</section>`;
+  const lost = '<p class="note" id="lost" role="alert" hidden>The bug that the address names is not on this page.</p>';
+  return `<noscript><p class="card notice">The lists need JavaScript. <code>inquest db list</code> prints the same bugs.</p></noscript>
+<div class="lists">
+${list("bugs", "bug", "Bugs", lost)}
+<div class="side">
+${list("closable", "closable", "Open issues that could be closed")}
+${list("uncounted", "uncounted", "Not counted", `<p class="note">${uncountedSentence(uncounted)}</p>`)}
+</div>
+</div>`;
+}
+
+function content(overview: Overview, script: string): string {
+  const data = toPageData(overview);
   // With no "<", nothing can end the element or open a comment in it.
-  return JSON.stringify(data).replaceAll("<", "\\u003c");
+  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
+  return `${summary(overview, data)}${tools(overview)}${lists(overview)}
+<script type="application/json" id="data">${json}</script>
+<script>${script}</script>`;
 }

@@ -17,6 +17,8 @@ export interface Overview {
   months: Month[];
   /** By kind, then by number. */
   closable: ClosableIssue[];
+  /** Issues that may show a bug, and are in none. The newest first. */
+  uncounted: UncountedIssue[];
 }
 
 export interface OverviewBug {
@@ -25,6 +27,8 @@ export interface OverviewBug {
   /** That one first, then those of the bug's other reports. */
   signatures: string[];
   message: string;
+  /** The message as the program printed it, such as `panic: value is null`. */
+  headline: string;
   /** `ec2.readBlockDevices` */
   culprit: string;
   /** The same with its import path. */
@@ -33,12 +37,12 @@ export interface OverviewBug {
   calledFunction: string | null;
   /** What crashed, such as `the AWS provider`. */
   owner: string | null;
-  /** Rows to display, innermost first: a function, two or more spaces, and its place. */
+  /** Rows to display, innermost first: a function, two or more spaces, and its place. It can be empty. */
   stack: string[];
   /** The culprit's index in `stack`. */
   culpritRow: number | null;
   canonical: number;
-  /** Oldest first. */
+  /** In the order of `reportedAt`. */
   issues: OverviewIssue[];
   /** Every version that is known to crash, oldest first. */
   versions: string[];
@@ -46,6 +50,10 @@ export interface OverviewBug {
   affected: { product: string | null; versions: string[] }[];
   /** "regression" when any of its issues is one. */
   status: BugStatus;
+  /** Whether it needs work: it is open, has come back, or has open issues and no fix that holds. */
+  isUnresolved: boolean;
+  /** Whether somebody says, with no stack to show, that it still happens in a version that has the fix. */
+  isFixDisputed: boolean;
   fixedIn: string | null;
   /** The fix on each release line. */
   fixVersions: string[];
@@ -57,31 +65,53 @@ export interface OverviewIssue {
   title: string;
   state: "open" | "closed";
   createdAt: string;
+  /** When the bug was first shown there, which for a comment is later than `createdAt`. */
+  reportedAt: string;
+  /** Who showed it then. Every deleted account is `ghost`. */
+  author: string;
+  /** When anybody last showed it there. */
+  lastSeenAt: string;
   /** The version that crashed for whoever first showed the crash there. */
   version: string | null;
   /** Whether the crash is only in somebody's comment, so that the issue may be about something else. */
   isAside: boolean;
   /** Whether it shows the crash in a version that has the fix, and was not closed by a fix after that. */
   isRegression: boolean;
+  /** Set when somebody there says that it still happens despite the fix, with the version if it should have the fix. */
+  stillHappens: { version: string | null } | null;
+  /** Whether a maintainer said that it is not a duplicate. */
+  isRuledDistinct: boolean;
+}
+
+export interface UncountedIssue extends Pick<OverviewIssue, "number" | "title" | "state" | "createdAt"> {
+  /** Whether it shows a crash, or a sign of one, and no stack. */
+  lacksStack: boolean;
+  /** Whether it links a log that was not fetched, or not read to its end. */
+  hasUnreadLog: boolean;
 }
 
 export interface Month {
   /** `2024-03`, in UTC. */
   month: string;
-  /** Issues opened in that month that report a crash. */
+  /** Issues in which a bug was reported in that month. */
   reports: number;
-  /** Those of them that were the first to report a bug. */
+  /** Those of them whose bug was first reported in that month. */
   firstReports: number;
 }
 
-/** "fixed-unless-newer" is an issue about a fixed bug that does not say which version it ran. */
-export type ClosableKind = "duplicate" | "fixed" | "fixed-unless-newer";
+/**
+ * "fixed-unless-newer" is an issue about a fixed bug that does not say which version it ran. "fixed-disputed" is one
+ * whose fix did not hold, according to another issue, which stays open.
+ */
+export type ClosableKind = "duplicate" | "fixed" | "fixed-unless-newer" | "fixed-disputed";
 
 export interface ClosableIssue {
   number: number;
   title: string;
   kind: ClosableKind;
   canonical: number;
+  /** The issue to close it in favour of: the canonical one, or where that no longer tracks the bug, an open one. */
+  original: number;
   /** The signature under which its bug is listed. */
   signature: string;
   version: string | null;

@@ -1,21 +1,25 @@
+import { rollup } from "d3-array";
 import type { Month, OverviewBug } from "./model.ts";
 
-/** Counts each issue once, however many crashes it shows. */
+/** Counts an issue once in a month, however many bugs it reports then. */
 export function reportsByMonth(bugs: OverviewBug[], now: number): Month[] {
-  const firstReports = new Set(bugs.map(({ issues }) => issues[0]?.number));
-  const opened = new Map(bugs.flatMap(({ issues }) => issues.map(({ number, createdAt }) => [number, createdAt])));
-  const counted = new Map<number, Month>();
-  for (const [number, createdAt] of opened) {
-    const ordinal = ordinalOf(new Date(createdAt));
-    const month = counted.get(ordinal) ?? emptyMonth(ordinal);
-    month.reports += 1;
-    if (firstReports.has(number)) month.firstReports += 1;
-    counted.set(ordinal, month);
-  }
+  const reports = bugs.flatMap(({ issues }) => {
+    const dated = issues.map(({ number, reportedAt }) => ({ number, ordinal: ordinalOf(new Date(reportedAt)) }));
+    return dated.map((report) => ({ ...report, isOfNewBug: report.ordinal === dated[0]?.ordinal }));
+  });
+  const issueCount = (some: typeof reports): number => new Set(some.map(({ number }) => number)).size;
+  const counted = rollup(
+    reports,
+    (all) => ({ reports: issueCount(all), firstReports: issueCount(all.filter(({ isOfNewBug }) => isOfNewBug)) }),
+    ({ ordinal }) => ordinal,
+  );
   if (counted.size === 0) return [];
   const first = Math.min(...counted.keys());
   const last = Math.max(...counted.keys(), ordinalOf(new Date(now)));
-  return Array.from({ length: last - first + 1 }, (_, step) => counted.get(first + step) ?? emptyMonth(first + step));
+  return Array.from({ length: last - first + 1 }, (_, step) => ({
+    ...emptyMonth(first + step),
+    ...counted.get(first + step),
+  }));
 }
 
 /** Months since the year 0. */

@@ -1,7 +1,7 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { reportId } from "../catalog/bugs/connected-reports.ts";
 import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../catalog/records/evidence.ts";
-import type { IssueRecord } from "../catalog/records/record.ts";
+import type { IssueRecord, Post } from "../catalog/records/record.ts";
 import { type Product, productVersion } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
@@ -21,6 +21,8 @@ export interface BugInIssue {
   first: Occurrence;
   /** The first, and those of later posts that show the same crash again. */
   occurrences: Occurrence[];
+  /** The posts that show it, oldest first. Quotes are left out. */
+  posts: Post[];
 }
 
 /** The bugs that an issue is part of, by the id of its report in each. */
@@ -46,7 +48,9 @@ export function bugsInIssue(
       found ? failedProduct(found) : { product, version: productVersion(product, evidence.facts) },
     );
     const again = repeats.filter(({ fingerprint }) => shareKey(fingerprint, found?.fingerprint ?? null));
-    return { bug, found, first, occurrences: [first, ...again.map(failedProduct).map(toOccurrence)] };
+    const showing = new Set([found, ...again].map((each) => each?.source.post));
+    const posts = [...new Set(evidence.sources.map(({ post }) => post))].filter((post) => showing.has(post));
+    return { bug, found, first, occurrences: [first, ...again.map(failedProduct).map(toOccurrence)], posts };
   });
 }
 

@@ -1,16 +1,19 @@
+import { group } from "d3-array";
 import { pMapIterable } from "p-map";
 import type { Bug } from "../catalog/bugs/bugs.ts";
+import { KEYS, type Summary } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { collectEvidence } from "../catalog/records/evidence.ts";
 import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { DamagedDataError } from "../catalog/records/stored-json.ts";
+import type { IndexView } from "../catalog/search/view.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
-import { type Candidate, closableCandidate } from "./closable.ts";
+import { type Candidate, closableCandidate, closableIssues } from "./closable.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
-import type { Overview, OverviewBug } from "./model.ts";
+import type { Overview, OverviewBug, UncountedIssue } from "./model.ts";
 import { reportsByMonth } from "./months.ts";
 import { bugsInIssue, type Memberships } from "./occurrences.ts";
 
@@ -29,7 +32,7 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
   const { webUrl, now, onDamage } = options;
   const repository = { owner: options.repository.owner, name: options.repository.name };
   const known = await catalog.bugs();
-  const tallies = new Map(known.all().map((bug) => [bug, new BugTally(bug)]));
+  const tallies = new Map(known.all().map((bug) => [bug, new BugTally(bug, repository)]));
   const memberships = membershipsByIssue(tallies.keys());
 
   const candidates: Candidate[] = [];
@@ -38,18 +41,19 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
     if (!record?.issue || isIgnored(record)) continue;
     const evidence = collectEvidence(record);
     const issueBugs = bugsInIssue(record, evidence, memberships.get(record.number) ?? new Map(), repository);
-    for (const issueBug of issueBugs) tallies.get(issueBug.bug)?.add(record.number, record.issue, issueBug);
+    for (const issueBug of issueBugs) tallies.get(issueBug.bug)?.add(record, record.issue, issueBug);
     const candidate = closableCandidate(record, evidence, issueBugs, repository);
     if (candidate) candidates.push(candidate);
   }
 
-  const results = new Map([...tallies].map(([bug, tally]) => [bug, tally.result(repository)]));
+  const results = new Map([...tallies].map(([bug, tally]) => [bug, tally.result()]));
   const bugs = [...results.values()].filter((bug) => bug !== null).sort(mostReportedFirst);
-  const closable = candidates.flatMap(({ issue, bug, trustedFixes }) => {
-    const signature = results.get(bug)?.signature;
-    const isInDoubt = trustedFixes.some((fixed) => tallies.get(fixed)?.isFixInDoubt);
-    return signature && !isInDoubt ? { ...issue, signature } : [];
-  });
+  const closable = [...group(candidates, ({ bug }) => bug)]
+    .flatMap(([bug, ofBug]) => {
+      const signature = results.get(bug)?.signature;
+      return signature ? closableIssues(ofBug, signature, tallies) : [];
+    })
+    .sort((a, b) => a.number - b.number);
   return {
     repository,
     issuesUrl: `${webUrl}/${repository.owner}/${repository.name}/issues`,
@@ -57,8 +61,22 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
     issueCount: known.view.size,
     bugs,
     months: reportsByMonth(bugs, now),
-    closable: CLOSABLE_GROUPS.flatMap((group) => closable.filter(({ kind }) => kind === group.kind)),
+    closable: CLOSABLE_GROUPS.flatMap(({ kind }) => closable.filter((issue) => issue.kind === kind)),
+    uncounted: uncountedIssues(known.view).filter(({ number }) => !memberships.has(number)),
   };
+}
+
+function uncountedIssues(view: IndexView<Summary>): UncountedIssue[] {
+  const noStack = new Set(view.withKey(KEYS.noStack));
+  const unreadLog = new Set(view.withKey(KEYS.unreadLog));
+  const numbers = [...new Set([...noStack, ...unreadLog])].sort((a, b) => b - a);
+  return numbers.flatMap((number) => {
+    const summary = view.summary(number);
+    if (!summary) return [];
+    const { title, createdAt } = summary;
+    const state = summary.state === "closed" ? "closed" : "open";
+    return { number, title, state, createdAt, lacksStack: noStack.has(number), hasUnreadLog: unreadLog.has(number) };
+  });
 }
 
 function membershipsByIssue(bugs: Iterable<Bug>): Map<number, Memberships> {
@@ -87,6 +105,6 @@ function readRecords(
 }
 
 function mostReportedFirst(a: OverviewBug, b: OverviewBug): number {
-  const lastReport = ({ issues }: OverviewBug): number => Date.parse(issues.at(-1)?.createdAt ?? "");
+  const lastReport = ({ issues }: OverviewBug): number => Date.parse(issues.at(-1)?.reportedAt ?? "");
   return b.issues.length - a.issues.length || lastReport(b) - lastReport(a) || a.canonical - b.canonical;
 }

@@ -1,11 +1,12 @@
 import { expect, test } from "@jest/globals";
-import { crash, type Draft, fixedIn, loadOverview } from "./tracker.ts";
+import { crash, type Draft, fixedIn, loadOverview, type Remark } from "./tracker.ts";
 
 const old = crash("load", "1.5.7");
 const newer = crash("load", "1.7.0");
 const another = crash("save", "1.5.7");
 const open: Draft = { body: old };
 const fixed: Draft = { body: old, ...fixedIn("1.6.0") };
+const saying = (body: string, by?: Remark["by"]): Draft => ({ body: old, comments: [{ body, by }] });
 const closedWith = (body: string): Draft => ({ body: old, state: "closed", comments: [{ body, by: "maintainer" }] });
 
 test.each<[string, Draft[], string, string]>([
@@ -72,6 +73,22 @@ test.each<[string, Draft[]]>([
       { body: old, comments: [{ body: "Still there:\n```\nTerraform v1.7.0\non linux_amd64\n```", by: "reporter" }] },
     ],
   ],
+  ["an issue where it still happens after the fix", [fixed, saying("Still happens in v1.10.3")]],
+  ["an issue where it still happens, in no version", [fixed, saying("I upgraded, and it still crashes.")]],
+  [
+    "an issue where it still happens with some other product",
+    [fixed, saying("Still happens with the provider at 0.9.1")],
+  ],
+  ["an issue whose own text says that the fix did not hold", [fixed, { body: `Not fixed in 1.6.0.\n${old}` }]],
+  [
+    "an old report of a bug whose closed issue says that it still happens",
+    [{ ...fixed, comments: [...(fixed.comments ?? []), { body: "Still happens in v1.7.0" }] }, open],
+  ],
+  [
+    "a fixed crash that a maintainer says is not a duplicate",
+    [fixed, saying("This is not a duplicate.", "maintainer")],
+  ],
+  ["an open crash that a maintainer says is not a duplicate", [open, saying("Not a duplicate of #1.", "maintainer")]],
   ["a crash in OpenTofu with a fix in Terraform", [fixed, { body: crash("load", "1.5.7", { tool: "OpenTofu" }) }]],
   ["an issue whose crash is only in someone's comment", [open, { body: "An idea", comments: [{ body: old }] }]],
   [
@@ -90,4 +107,55 @@ test.each<[string, Draft[]]>([
   // The reports did match, so it is the rule that keeps the issue out.
   expect(bugs[0]?.issues.length).toBeGreaterThan(1);
   expect(closable).toEqual([]);
+});
+
+test.each<[string, Draft[]]>([
+  ["it still happens in a version before the fix", [fixed, saying("Still happens in v1.5.9")]],
+  ["it still happened before the fix", [{ ...fixed, closedAt: "2024-05-01T00:00:00.000Z" }, saying("Still happens.")]],
+  ["it still happens, and the original is open", [open, saying("Still happens in v1.10.3")]],
+  ["a workaround failed", [fixed, { body: `I cleared the cache, but it still crashes.\n${old}` }]],
+  ["a maintainer only asks", [fixed, saying("Does this still happen in v1.10.3?", "maintainer")]],
+  ["only its reporter says that it is not a duplicate", [open, saying("This is not a duplicate.", "reporter")]],
+  [
+    "a maintainer has since changed their mind",
+    [
+      open,
+      { body: old, comments: ["Not a duplicate.", "Duplicate of #1"].map((body) => ({ body, by: "maintainer" })) },
+    ],
+  ],
+])("still lists an issue where %s", async (_, drafts) => {
+  expect((await loadOverview(drafts)).closable).toMatchObject([{ number: 2 }]);
+});
+
+test("marks the doubt that an open issue casts on the fix", async () => {
+  const { bugs, closable } = await loadOverview([fixed, open, saying("Still happens in v1.10.3")]);
+  expect(bugs).toMatchObject([{ status: "fixed", isFixDisputed: true, isUnresolved: true }]);
+  expect(closable).toMatchObject([
+    { number: 2, kind: "fixed-disputed", reason: expect.stringContaining("still happens") },
+  ]);
+});
+
+const closed: Draft = { body: old, state: "closed" };
+test.each<[string, Draft[], string[]]>([
+  ["was closed with no fix", [closed, open, open, open], ["3 of 2", "4 of 2"]],
+  ["is about something else", [{ body: "An idea", comments: [{ body: old }] }, open, open], ["3 of 2"]],
+  ["was fixed, and the bug is back", [fixed, open, { body: newer }, { body: newer }], ["4 of 3"]],
+  ["was closed, and the next one reopened", [closed, { body: old, stateReason: "reopened" }, open], ["3 of 2"]],
+  [
+    "was closed, and the next is not a duplicate",
+    [closed, saying("Not a duplicate.", "maintainer"), open, open],
+    ["4 of 3"],
+  ],
+  [
+    "was closed, and the next only has it in a comment",
+    [closed, { comments: [{ body: old }] }, open, open],
+    ["4 of 3"],
+  ],
+])("open issues are duplicates of each other when the first report %s", async (_, drafts, expected) => {
+  const { closable } = await loadOverview(drafts);
+  expect(closable.map(({ number, original }) => `${number} of ${original}`)).toEqual(expected);
+  for (const { kind, original, reason } of closable) {
+    expect(kind).toBe("duplicate");
+    expect(reason).toContain(`Same crash as #${original}, which is still open. It was first reported in #1.`);
+  }
 });

@@ -108,6 +108,39 @@ describe("months", () => {
   });
 });
 
+test("a crash in a comment has that comment's date and author, and a new bug is new for its whole month", async () => {
+  const body = crash("load", "1.5.7");
+  const { bugs, months } = await loadOverview([
+    { body: "An idea", createdAt: "2020-01-01T00:00:00.000Z", comments: [{ body, at: "2024-06-01T00:00:00.000Z" }] },
+    { body, createdAt: "2024-05-01T00:00:00.000Z", comments: [{ body, at: "2024-06-09T00:00:00.000Z" }] },
+    { body, createdAt: "2024-05-20T00:00:00.000Z" },
+  ]);
+  expect(
+    bugs[0]?.issues.map(
+      (issue) => `#${issue.number} ${issue.author} ${issue.reportedAt.slice(5, 10)} ${issue.lastSeenAt.slice(5, 10)}`,
+    ),
+  ).toEqual(["#2 reporter 05-01 06-09", "#3 reporter 05-20 05-20", "#1 bystander 06-01 06-01"]);
+  expect(months).toEqual([
+    { month: "2024-05", reports: 2, firstReports: 2 },
+    { month: "2024-06", reports: 1, firstReports: 0 },
+  ]);
+});
+
+test("issues with no stack or an unread log are listed apart, unless a maintainer put them in a bug", async () => {
+  const body = "```\npanic: runtime error: index out of range [3] with length 3\n```";
+  const { uncounted } = await loadOverview([
+    { body: crash("load", "1.5.7") },
+    { body },
+    { body: "https://gist.github.com/reporter/0123456789abcdef0123456789abcdef" },
+    { body, state: "closed", duplicateOf: 1 },
+    { body: "An idea" },
+  ]);
+  expect(uncounted).toMatchObject([
+    { number: 3, lacksStack: false, hasUnreadLog: true },
+    { number: 2, lacksStack: true, hasUnreadLog: false },
+  ]);
+});
+
 describe("the store", () => {
   const three = [1, 2, 3].map(() => ({ body: crash("load", "1.5.7") }));
 

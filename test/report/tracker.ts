@@ -12,6 +12,7 @@ const repository = { owner: "example", name: "terraform" };
 export interface Remark {
   body: string;
   by?: "maintainer" | "reporter" | "bystander";
+  at?: string;
 }
 
 export type Draft = Partial<Issue> & { comments?: Remark[] };
@@ -63,13 +64,14 @@ function threadOf({ comments = [], ...draft }: Draft, index: number): Thread {
       duplicateOf: null,
       ...draft,
     },
-    comments: comments.map(({ body, by = "bystander" }, position) => ({
+    comments: comments.map(({ body, by = "bystander", at = createdAt }, position) => ({
       id: number * 100 + position,
       issue: number,
       body,
       author: { login: by, isBot: false },
       association: by === "maintainer" ? "MEMBER" : "NONE",
-      ...times,
+      createdAt: at,
+      updatedAt: at,
     })),
   };
 }

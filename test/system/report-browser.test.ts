@@ -1,58 +1,14 @@
-import { existsSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "@jest/globals";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "@jest/globals";
 import { build } from "esbuild";
-import { type Browser, chromium, type Page } from "playwright-core";
 import { renderHtml } from "../../src/report/html.ts";
 import type { Overview } from "../../src/report/overview.ts";
 import { crash, fixedIn, loadOverview } from "../report/tracker.ts";
+import { closableNumbers, expand, folder, page, search, show, texts } from "./report-browser.ts";
 
-const QUIET_FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-let browser: Browser;
-let folder: string;
 let overview: Overview;
-let page: Page;
-let requests: string[];
-let complaints: string[];
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
-  const found = process.env.CHROME_PATH || onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium is not on PATH: install it, or set CHROME_PATH.");
-  return found;
-}
-
-async function show(html: string) {
-  const file = join(folder, "report.html");
-  await writeFile(file, html);
-  await page.goto(pathToFileURL(file).href);
-}
-
-const texts = (selector: string) => page.locator(selector).allTextContents();
-const search = (query: string) => page.getByRole("searchbox").fill(query);
-const closableNumbers = () => texts(".closable .title a");
-
-async function expand(row: number) {
-  const bug = page.locator(".bug").nth(row);
-  await bug.locator("summary").click();
-  await bug.locator(".stack").waitFor();
-}
 
 beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), "inquest-report-"));
-  browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
   const save = crash("saveState", "1.9.2", { message: "assignment to entry in nil map" });
   overview = await loadOverview([
     { number: 12, title: "Crash on init", body: crash("loadModule", "1.5.7"), ...fixedIn("1.6.0") },
@@ -63,27 +19,6 @@ beforeAll(async () => {
   ]);
 });
 
-afterAll(async () => {
-  await browser?.close();
-  await rm(folder, { recursive: true, force: true });
-});
-
-beforeEach(async () => {
-  page = await browser.newPage({ offline: true });
-  requests = [];
-  complaints = [];
-  page.on("request", (request) => requests.push(request.url()));
-  // A breach of the content security policy shows here too.
-  page.on("console", (message) => complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(error.message));
-});
-
-afterEach(async () => {
-  await page.close();
-  expect(requests).toEqual([pathToFileURL(join(folder, "report.html")).href]);
-  expect(complaints).toEqual([]);
-});
-
 test("shows the ranked bugs, the chart and the issues to close", async () => {
   await show(renderHtml(overview));
   expect(await texts(".culprit")).toEqual(["configs.loadModule", "configs.saveState"]);
@@ -92,7 +27,7 @@ test("shows the ranked bugs, the chart and the issues to close", async () => {
     "Same crash as #12, fixed in Terraform v1.6.0. They are running v1.4.6.",
     "Same crash as #120, which is still open.",
   ]);
-  expect(await page.getByRole("img", { name: /Jan 2024: 5 reports/ }).isVisible()).toBe(true);
+  expect(await page.getByRole("button", { name: /Jan 2024: 5 reports/ }).isVisible()).toBe(true);
 });
 
 test("builds a bug's details when it is opened", async () => {
@@ -123,22 +58,15 @@ test.each([
   expect(await closableNumbers()).toEqual(closable);
 });
 
-test("leads from an issue to its bug, by signature", async () => {
-  await show(renderHtml(overview));
-  await page.getByRole("button", { name: overview.bugs[1]?.signature }).click();
-  expect(await texts(".culprit")).toEqual(["configs.saveState"]);
-  expect(await texts("#bug-count")).toEqual(["1 of 2 bugs"]);
-});
-
 test("works from the keyboard alone", async () => {
   await show(renderHtml(overview));
   await page.keyboard.press("/");
   await page.keyboard.type("internal/configs");
   expect(await page.getByRole("searchbox").inputValue()).toBe("internal/configs");
-  for (const key of ["Tab", "ArrowRight", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "ArrowRight", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.locator(".stack").waitFor();
   expect(await texts(".culprit")).toEqual(["configs.saveState"]);
-  expect(await closableNumbers()).toEqual(["#122"]);
+  expect(await closableNumbers()).toEqual(["#121", "#122"]);
 });
 
 test("shows markup in titles and messages as text", async () => {
@@ -169,6 +97,38 @@ test("fits a phone, even with words that do not break", async () => {
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(340);
 });
 
+test("keeps a long number on one line at 390 px", async () => {
+  const body = crash("load", "1.5.7");
+  await page.setViewportSize({ width: 390, height: 700 });
+  await show(
+    renderHtml(
+      await loadOverview([
+        { number: 38888, body },
+        { number: 1088888, body },
+      ]),
+    ),
+  );
+  await expand(0);
+  const lines = await page.locator("a.number").evaluateAll((links) =>
+    links.map((link) => {
+      const range = document.createRange();
+      range.selectNodeContents(link);
+      return link.scrollWidth > link.offsetWidth ? "overflows" : range.getClientRects().length;
+    }),
+  );
+  expect(lines).toEqual([1, 1, 1, 1]);
+});
+
+test("shows and finds a bug that has no stack and no culprit", async () => {
+  const bare = { stack: [], culprit: "", culpritPath: "", culpritRow: null };
+  await show(renderHtml({ ...overview, bugs: overview.bugs.map((bug) => ({ ...bug, ...bare })) }));
+  await search("nil map");
+  await expand(0);
+  expect(await texts(".message")).toEqual(["assignment to entry in nil map"]);
+  expect(await texts(".issue a")).toEqual(["#120", "#122"]);
+  expect(await page.locator(".stack, .culprit").count()).toBe(0);
+});
+
 test("follows the system's colours", async () => {
   await show(renderHtml(overview));
   const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
@@ -181,7 +141,11 @@ test("keeps the document small with 5,000 bugs, and still reaches each", async (
   const many = <Item>(item: Item | undefined, change: (index: number) => Partial<Item>) =>
     item ? Array.from({ length: 5000 }, (_, index) => ({ ...item, ...change(index) })) : [];
   const issues = many(overview.bugs[0]?.issues[0], (index) => ({ number: index + 1 }));
-  const bugs = many(overview.bugs[0], (index) => ({ culprit: `bug${index}`, ...(index === 0 && { issues }) }));
+  const bugs = many(overview.bugs[0], (index) => ({
+    culprit: `bug${index}`,
+    canonical: index + 1,
+    ...(index === 0 && { issues }),
+  }));
   const closable = many(overview.closable[0], (index) => ({ number: index + 1 }));
   await show(renderHtml({ ...overview, closable, bugs: bugs.map((bug) => ({ ...bug, culpritPath: bug.culprit })) }));
   await expand(0);
@@ -192,6 +156,10 @@ test("keeps the document small with 5,000 bugs, and still reaches each", async (
   expect(await page.locator("*").count()).toBeLessThan(1000);
   await search("bug4999");
   expect(await texts(".culprit")).toEqual(["bug4999"]);
+
+  await page.goto(`${page.url().split("#")[0]}#bug=4000-${overview.bugs[0]?.signature}`);
+  expect(await texts("[open] .culprit")).toEqual(["bug3999"]);
+  expect(await page.locator("*").count()).toBeLessThan(1000);
 });
 
 test("says what to run when the database is empty", async () => {

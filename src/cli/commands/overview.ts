@@ -42,9 +42,12 @@ export async function runReport(
   if (options.markdown) return print(renderMarkdown(overview).trimEnd());
   if (options.output === "-") return print(renderHtml(overview));
   await writeFile(options.output, renderHtml(overview));
+  const { bugs, closable, uncounted } = overview;
   await print(
-    `Wrote ${options.output}: ${count(overview.bugs.length, "bug")}, and ${count(overview.closable.length, "open issue")} that could be closed.`,
+    `Wrote ${options.output}: ${count(bugs.length, "bug")}, and ${count(closable.length, "open issue")} that could be closed.`,
   );
+  if (uncounted.length > 0)
+    await print(`Not counted: ${count(uncounted.length, "issue")} with no stack or an unread log.`);
 }
 
 export async function runList(name: string | undefined, options: JsonOption, env: Environment): Promise<void> {
@@ -126,7 +129,7 @@ function describeBug(bug: OverviewBug): string {
   const reports = table(
     bug.issues.map(({ number, state, version, title }) => [`#${number}`, state, version ?? "", title]),
   );
-  return [facts, bug.stack.map(printable).join("\n"), reports].join("\n\n");
+  return [facts, bug.stack.map(printable).join("\n"), reports].filter(Boolean).join("\n\n");
 }
 
 function describeIssue(record: IssueRecord): string {

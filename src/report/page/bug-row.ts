@@ -1,49 +1,65 @@
 import type { OverviewBug, OverviewIssue } from "../model.ts";
+import type { PageBug } from "../page-data.ts";
 import { type Child, element, issueLink, type PageElement } from "./dom.ts";
+import type { ListListener } from "./lists.ts";
 import { pagedList } from "./pager.ts";
-import { figure, statusLabel, versionRanges } from "./words.ts";
+import { lastSeen, reportsIn, type View, viewHash } from "./view.ts";
+import { figure, statusLabel, statusTone, versionRanges } from "./words.ts";
 
 /** A bug in one row. Its stack and issues are built when it is first opened. */
-export function bugRow(bug: OverviewBug, issuesUrl: string): PageElement {
+export function bugRow(bug: PageBug, view: View, issuesUrl: string, onToggle: ListListener["onToggle"]): PageElement {
   const open = bug.issues.filter(({ state }) => state === "open").length;
-  const last = bug.issues.at(-1)?.createdAt.slice(0, 10);
-  const facts = [versionRanges(bug) || (bug.owner && `in ${bug.owner}`), open > 0 && `${figure(open)} open`];
+  const facts = [
+    view.month && `${figure(reportsIn(bug, view.month).length)} in ${view.month}`,
+    view.sort === "recent" && `${figure(bug.recentReports)} recent`,
+    versionRanges(bug) || (bug.owner && `in ${bug.owner}`),
+    open > 0 && `${figure(open)}\u00a0open`,
+  ];
   const summary = element(
     "summary",
     element("span.reports", element("b", figure(bug.issues.length)), bug.issues.length === 1 ? " report" : " reports"),
-    element("code.culprit", bug.calledFunction && `${bug.calledFunction}() · `, bug.culprit),
-    element(`span.badge.${bug.status}`, statusLabel(bug)),
+    bug.culprit ? element("code.culprit", bug.calledFunction && `${bug.calledFunction}() · `, bug.culprit) : null,
+    element(`span.badge.${statusTone(bug)}`, statusLabel(bug)),
     element("span.message", bug.message || "A stack with no message"),
-    element("span.facts", ...facts.map((fact) => (fact ? `${fact} · ` : null)), element("time", `last ${last}`)),
+    element(
+      "span.facts",
+      ...facts.map((fact) => (fact ? `${fact} · ` : null)),
+      element("time", `last ${lastSeen(bug).slice(0, 10)}`),
+    ),
   );
   const details = element("details", summary);
-  details.addEventListener("toggle", () => {
-    if (details.childElementCount === 1) details.append(bugDetails(bug, issuesUrl));
-  });
+  const fill = (): void => {
+    if (details.childElementCount === 1) details.append(bugDetails(bug, view.month, issuesUrl));
+  };
+  // Not on "toggle", which comes late, and also for a row that was drawn open.
+  summary.addEventListener("click", () => onToggle(bug, !details.open));
+  details.addEventListener("toggle", fill);
+  details.open = bug.id === view.bug;
+  if (details.open) fill();
   return element("li.bug", details);
 }
 
-export function bugDetails(bug: OverviewBug, issuesUrl: string): PageElement {
+export function bugDetails(bug: PageBug, month: string, issuesUrl: string): PageElement {
   const issuesPerPage = 10;
   const field = (name: string, values: Child[]): PageElement[] =>
     values.length > 0 ? [element("dt", name), element("dd", ...values.flatMap((value) => [value, " "]))] : [];
   const versionTag = (version: string): PageElement => element("code.tag", `v${version}`);
+  const link = element("a.more", "Link to this bug");
+  link.setAttribute("href", viewHash({ bug: bug.id }));
+  const firstInMonth = bug.issues.findIndex(({ reportedAt }) => reportedAt.startsWith(month));
   const fields = [
     ...bug.affected.flatMap(({ product, versions }) => field(`Affects ${product ?? ""}`, versions.map(versionTag))),
     ...field("Fix", [
       ...bug.fixVersions.map(versionTag),
       ...bug.pullRequests.map((pull) => issueLink(issuesUrl, pull)),
     ]),
-    ...field(
-      "Signature",
-      bug.signatures.map((signature) => element("code.tag", signature)),
-    ),
+    ...field("Signature", [...bug.signatures.map((signature) => element("code.tag", signature)), link]),
   ];
   return element(
     "div.details",
-    stackView(bug),
+    bug.stack.length > 0 && stackView(bug),
     element("dl", ...fields),
-    pagedList(bug.issues, issuesPerPage, (issue) => issueRow(issue, bug, issuesUrl)),
+    pagedList(bug.issues, issuesPerPage, (issue) => issueRow(issue, bug, issuesUrl), firstInMonth),
   );
 }
 
@@ -62,6 +78,7 @@ export function stackView({ stack, culpritRow, culpritPath }: OverviewBug): Page
 }
 
 export function issueRow(issue: OverviewIssue, bug: OverviewBug, issuesUrl: string): PageElement {
+  const { stillHappens } = issue;
   return element(
     "li.issue",
     issueLink(issuesUrl, issue.number),
@@ -71,9 +88,12 @@ export function issueRow(issue: OverviewIssue, bug: OverviewBug, issuesUrl: stri
       issue.number === bug.canonical && element("span.badge", "canonical"),
       issue.isAside && element("span.badge", "in a comment"),
       issue.isRegression && element("span.badge.regression", "after the fix"),
+      stillHappens &&
+        element("span.badge.open", "“still happens”", stillHappens.version && ` in v${stillHappens.version}`),
+      issue.isRuledDistinct && element("span.badge.open", "“not a duplicate”"),
     ),
     element("span.version", issue.version ? `v${issue.version}` : ""),
     element(`span.state.${issue.state}`, issue.state),
-    element("time", issue.createdAt.slice(0, 10)),
+    element("time", issue.reportedAt.slice(0, 10)),
   );
 }

@@ -7,6 +7,8 @@ export interface PageEvent {
   readonly target: PageElement;
   readonly key?: string;
   readonly ctrlKey?: boolean;
+  readonly altKey?: boolean;
+  readonly shiftKey?: boolean;
   readonly metaKey?: boolean;
   preventDefault(): void;
 }
@@ -14,7 +16,12 @@ export interface PageEvent {
 export interface PageElement {
   textContent: string;
   value: string;
+  checked: boolean;
+  hidden: boolean;
+  open: boolean;
   readonly childElementCount: number;
+  getAttribute(name: string): string | null;
+  getBoundingClientRect(): { top: number; bottom: number };
   setAttribute(name: string, value: string): void;
   append(...children: Child[]): void;
   replaceChildren(...children: Child[]): void;
@@ -26,7 +33,22 @@ export interface PageElement {
 declare const document: {
   createElement(tag: string): PageElement;
   querySelector(selector: string): PageElement | null;
+  querySelectorAll(selector: string): Iterable<PageElement>;
 };
+
+declare const window: Pick<PageElement, "addEventListener"> & {
+  location: { hash: string };
+  history: Record<"pushState" | "replaceState", (state: null, title: "", address: string) => void>;
+  scrollBy(across: number, down: number): void;
+};
+
+export function browser(): typeof window {
+  return window;
+}
+
+export function findAll(selector: string): PageElement[] {
+  return [...document.querySelectorAll(selector)];
+}
 
 export function find(selector: string): PageElement {
   const found = document.querySelector(selector);
@@ -49,11 +71,20 @@ export function button(selector: string, label: string, onClick: () => void): Pa
   return made;
 }
 
+/** Takes over a link's click, unless it asks for another tab or window. */
+export function onPlainClick(link: PageElement, onClick: () => void): void {
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    onClick();
+  });
+}
+
 /** GitHub sends a pull request's number on to the pull request. */
 export function issueLink(issuesUrl: string, number: number): PageElement {
-  const link = element("a", `#${number}`);
+  const link = element("a.number", `#${number}`);
   link.setAttribute("href", `${issuesUrl}/${number}`);
-  // Coming back to the page would lose the search.
+  // Coming back to the page would lose the place in the lists.
   link.setAttribute("target", "_blank");
   return link;
 }

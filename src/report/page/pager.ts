@@ -2,10 +2,15 @@ import { button, element, type PageElement } from "./dom.ts";
 import { figure } from "./words.ts";
 
 /** A list that holds one page of rows at a time, so that the document stays small however many items there are. */
-export function pagedList<Item>(items: Item[], pageSize: number, rowOf: (item: Item) => PageElement): PageElement {
+export function pagedList<Item>(
+  items: Item[],
+  pageSize: number,
+  rowOf: (item: Item) => PageElement,
+  firstShown = 0,
+): PageElement {
   const rows = element("ol.rows");
   const range = element("span");
-  let start = 0;
+  let start = firstShown - (firstShown % pageSize);
 
   const show = (): void => {
     const end = Math.min(start + pageSize, items.length);

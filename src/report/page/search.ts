@@ -1,38 +1,82 @@
 import type { ClosableIssue, OverviewBug } from "../model.ts";
 
-/** Each term must be found. `#12` ends in a space, as numbers do in the text, so that it does not find #120. */
-export function termsOf(query: string): string[] {
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return terms.map((term) => (/^#\d+$/.test(term) ? `${term} ` : term));
+/** One word of a search, as a test of a text in lower case. */
+export type Term = (text: string) => boolean;
+
+/** Each term must be found. What differs between two prints of one frame is dropped first. */
+export function parseQuery(query: string, issuesUrl: string): Term[] {
+  // created by main.run({0xc0001, 0x2?}, ...) in goroutine 1 /src/main.go:61 +0x13
+  const frameNoise =
+    /\((?:0x[\da-f]+\b|[{}?,_. ])*\)(?=\s|$)|\s(?:\+|[fs]p=|pc=)0x[\da-f]+|\bcreated by | in goroutine \d+/g;
+  const words = query.toLowerCase().replace(frameNoise, " ").split(/\s+/).filter(Boolean);
+  return words.map((word) => toTerm(asIssueNumber(word, issuesUrl.toLowerCase()) ?? word));
+}
+
+/** `#12`, if the word is the address or the full name of an issue or pull request of this repository. */
+export function asIssueNumber(word: string, issuesUrl: string): string | null {
+  // https://github.com/octo/widget/issues/12#issuecomment-345, or octo/widget#12
+  const reference = /(?:^|\/)(?<repository>[\w.-]+\/[\w.-]+)(?:\/issues\/|\/pull\/|#)(?<number>\d+)/.exec(word)?.groups;
+  return reference && issuesUrl.endsWith(`/${reference.repository}/issues`) ? `#${reference.number}` : null;
+}
+
+export function toTerm(word: string): Term {
+  const whole = wholeNumberPattern(word);
+  if (whole) return (text) => whole.test(text);
+  // A stack is kept without its paths: github.com/octo/widget/config.Load, or C:\src\config\load.go:127
+  const [path = "", last = ""] = /^(?:[^[]*[/\\])([^/\\[]+\..+)$/.exec(word) ?? [];
+  if (path && !/^https?:/.test(word)) return toTerm(last);
+  // Line 12 is not line 127.
+  const endsInLine = /:\d+$/.test(word);
+  return (text) =>
+    endsInLine
+      ? text
+          .split(word)
+          .slice(1)
+          .some((rest) => !/^\d/.test(rest))
+      : text.includes(word);
+}
+
+/** Numbers are found whole: `v1.1` finds 1.1.9 and not 1.10, and `12` finds neither #120 nor 0.12.3. */
+export function wholeNumberPattern(word: string): RegExp | null {
+  if (/^#\d+$/.test(word)) return new RegExp(`${word}(?!\\d)`);
+  if (/^\d+$/.test(word)) return new RegExp(`(?<![\\w.])${word}(?!\\w|\\.\\d)`);
+  if (/^v\d+\.?$/.test(word)) return new RegExp(`(?<![a-z\\d])v${Number.parseInt(word.slice(1), 10)}(?!\\d)`);
+  // v1.10.0-beta1, or `1.` on the way to it
+  const version = /^v?(\d+(?:\.\d+)*(?:-[a-z]+\d+)?)\.?$/.exec(word)?.[1];
+  return version ? new RegExp(`(?<![\\d.])${version.replaceAll(".", "\\.")}(?!\\d)`) : null;
 }
 
 /** Returns a test of items against terms. An item's text is put together when it is first searched. */
-export function matcher<Item>(textOf: (item: Item) => string): (item: Item, terms: string[]) => boolean {
+export function matcher<Item>(textOf: (item: Item) => string): (item: Item, terms: Term[]) => boolean {
   const texts = new Map<Item, string>();
   return (item, terms) =>
     terms.every((term) => {
       const text = texts.get(item) ?? textOf(item).toLowerCase();
       texts.set(item, text);
-      return text.includes(term);
+      return term(text);
     });
 }
 
-export function crashText(bug: OverviewBug): string {
-  const call = bug.calledFunction && `${bug.calledFunction}()`;
-  return [`panic: ${bug.message}`, call, bug.culpritPath, bug.owner, ...bug.signatures, ...bug.stack].join("\n");
+export function failureText(bug: OverviewBug): string {
+  const { headline, message, calledFunction, culpritPath, owner, signatures, stack } = bug;
+  return [headline, message, calledFunction, culpritPath, owner, ...signatures, ...stack].join("\n");
 }
 
 export function bugText(bug: OverviewBug): string {
   return [
-    crashText(bug),
+    failureText(bug),
     ...bug.affected.map(({ product }) => product),
     ...[...bug.versions, ...bug.fixVersions].map((version) => `v${version}`),
-    ...bug.pullRequests.map((number) => `#${number} `),
-    ...bug.issues.map(({ number, title }) => `#${number} ${title}`),
+    ...bug.pullRequests.map((number) => `#${number}`),
+    ...bug.issues.map(issueText),
   ].join("\n");
+}
+
+export function issueText({ number, title }: { number: number; title: string }): string {
+  return `#${number} ${title}`;
 }
 
 export function closableText(issue: ClosableIssue, bug: OverviewBug | undefined): string {
   const versions = [issue.version, issue.fixedIn].map((version) => (version ? `v${version}` : ""));
-  return [`#${issue.number} ${issue.title}`, `#${issue.canonical} `, ...versions, bug && crashText(bug)].join("\n");
+  return [issueText(issue), `#${issue.canonical} #${issue.original}`, ...versions, bug && failureText(bug)].join("\n");
 }

@@ -13,7 +13,12 @@ export function share(shown: number, total: number, noun: string): string {
   return shown === total ? counted(total, noun) : `${figure(shown)} of ${counted(total, noun)}`;
 }
 
-export function statusLabel({ status, fixedIn, issues }: OverviewBug): string {
+export function statusTone({ status, isUnresolved }: OverviewBug): string {
+  return isUnresolved && status !== "regression" ? "open" : status;
+}
+
+export function statusLabel({ status, fixedIn, issues, isUnresolved, isFixDisputed }: OverviewBug): string {
+  if (isFixDisputed && status !== "regression") return "Fix disputed";
   // The state of an issue that is about something else says nothing of this bug.
   if (!fixedIn && issues.every(({ isAside }) => isAside)) return "Only in comments";
   switch (status) {
@@ -26,7 +31,8 @@ export function statusLabel({ status, fixedIn, issues }: OverviewBug): string {
     case "unreleased":
       return fixedIn ? `Fix due in v${fixedIn}` : "Fix not released";
     case "closed":
-      return fixedIn ? `Fix planned for v${fixedIn}` : "Closed, no known fix";
+      if (fixedIn) return `Fix planned for v${fixedIn}`;
+      return isUnresolved ? "Open, first issue closed" : "Closed, no known fix";
   }
 }
 
