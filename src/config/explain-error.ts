@@ -3,6 +3,7 @@ const REMEDIES: Record<string, (subject: string) => string> = {
   EISDIR: (path) => `${path} is a directory: name a file.`,
   ENOTDIR: (path) => `${path} has a file where a directory should be: check the path.`,
   EACCES: (path) => `${path} may not be opened by this user: check its permissions.`,
+  EPERM: (path) => `${path} may not be changed by this user: check its owner and attributes.`,
   EROFS: (path) => `${path} is on a read-only disk: choose another place.`,
   ENOSPC: () => "The disk is full: free some space and run the command again.",
   EADDRINUSE: () => "That port is in use: set PORT to a free one.",

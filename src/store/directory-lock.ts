@@ -3,10 +3,10 @@
 // is a directory that holds the holder's token, a file or folder with a random name, and the holder can write only by
 // renaming that token, or into it. Breaking the lock removes the token, so a late write fails and is tried again.
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, isMissing } from "./file-system.ts";
+import { hasCode, isMissing, makeDirectories } from "./file-system.ts";
 
 /** How long to wait before breaking a lock. A holder needs under a millisecond, and retries if its lock is broken. */
 const BREAK_AFTER_MS = 500;
@@ -30,7 +30,7 @@ export async function changeUnderLock(directory: string, key: string, change: Lo
     const staging = join(directory, name);
     const breakIfStuck = stuckLockBreaker(lock);
     try {
-      mkdirSync(staging, { recursive: true });
+      makeDirectories(staging);
       await change.prepare(join(staging, name));
       while (!tryLock(staging, lock)) {
         breakIfStuck();

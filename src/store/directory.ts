@@ -1,14 +1,20 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { readFileSync, renameSync, statSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { changeUnderLock, type LockedChange, removeAbandoned } from "./directory-lock.ts";
-import { flushDirectory, isMissing } from "./file-system.ts";
+import { flushDirectory, hasCode, isMissing, makeDirectories } from "./file-system.ts";
 import { checkKey, checkPrefix, isKey } from "./keys.ts";
 import { ConflictError, type Store, type StoredBlob, type WriteCondition } from "./store.ts";
 
 /** Holds locks and unfinished writes. No key can have this name. */
 const PENDING = "+pending";
+
+const WRITE_REFUSALS = {
+  EROFS: "it is on a read-only disk: mount that for writing",
+  EACCES: "it is read-only for this user: check its permissions",
+  EPERM: "it is read-only for this user: check its owner and attributes",
+};
 
 /**
  * One plain file for each key, shared safely between processes. A write is on disk when it resolves. A version is a hash
@@ -31,7 +37,6 @@ export class DirectoryStore implements Store {
 
   async put(key: string, bytes: Uint8Array, condition?: WriteCondition): Promise<string> {
     const path = this.#pathOf(key);
-    await createDirectory(dirname(path));
     await this.#change(key, {
       prepare: (token) => writeFile(token, bytes, { flush: true }),
       commit: (token) => {
@@ -73,20 +78,21 @@ export class DirectoryStore implements Store {
 
   async #change(key: string, change: LockedChange): Promise<void> {
     const pending = join(this.#root, PENDING);
-    if (!this.#isSwept) {
-      this.#isSwept = true;
-      removeAbandoned(pending);
+    const folder = dirname(this.#pathOf(key));
+    try {
+      for (const created of makeDirectories(folder)) await flushDirectory(dirname(created));
+      if (!this.#isSwept) {
+        this.#isSwept = true;
+        removeAbandoned(pending);
+      }
+      await changeUnderLock(pending, key, change);
+    } catch (error) {
+      const why = Object.entries(WRITE_REFUSALS).find(([code]) => hasCode(error, code))?.[1];
+      throw why
+        ? new Error(`The store ${this.location} cannot be written, as ${why}, or choose another store.`)
+        : error;
     }
-    await changeUnderLock(pending, key, change);
-    await flushDirectory(dirname(this.#pathOf(key)));
-  }
-}
-
-async function createDirectory(path: string): Promise<void> {
-  const firstCreated = mkdirSync(path, { recursive: true });
-  if (firstCreated === undefined) return;
-  for (let created = path; created.startsWith(firstCreated); created = dirname(created)) {
-    await flushDirectory(dirname(created));
+    await flushDirectory(folder);
   }
 }
 

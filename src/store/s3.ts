@@ -59,12 +59,14 @@ export class S3Store implements Store {
       return this.#versionOf((await this.#client.send(command)).ETag);
     } catch (error) {
       if (isConflict(error)) throw new ConflictError(key);
-      throw error;
+      throw this.#explainRefusal(error);
     }
   }
 
   async delete(key: string): Promise<void> {
-    await this.#client.send(new DeleteObjectCommand(this.#objectOf(key)));
+    await this.#client
+      .send(new DeleteObjectCommand(this.#objectOf(key)))
+      .catch((error: unknown) => Promise.reject(this.#explainRefusal(error)));
   }
 
   async *list(prefix: string): AsyncIterable<string> {
@@ -74,6 +76,12 @@ export class S3Store implements Store {
       // The S3 console makes an empty object for each folder, and those are not keys.
       yield* (page.Contents ?? []).map(({ Key = "" }) => Key.slice(this.#prefix.length)).filter(isKey);
     }
+  }
+
+  #explainRefusal(error: unknown): unknown {
+    if (!(error instanceof S3ServiceException) || error.name !== "AccessDenied") return error;
+    const why = "it is read-only for these credentials: allow them s3:PutObject and s3:DeleteObject";
+    return new Error(`The store ${this.location} cannot be written, as ${why}.`, { cause: error });
   }
 
   #objectOf(key: string): { Bucket: string; Key: string } {

@@ -23,6 +23,11 @@ test("keeps to its prefix, and ignores folder markers", async () => {
   expect(await keysIn(store)).toEqual(["a"]);
 });
 
+test("says that it is read-only when a write is denied", async () => {
+  s3.failNext(403, "AccessDenied");
+  await expect(store.put("a", Buffer.from("1"))).rejects.toThrow("cannot be written, as it is read-only");
+});
+
 test("takes a 409 for a conflict", async () => {
   s3.failNext(409, "ConditionalRequestConflict");
   await expect(store.put("a", Buffer.from("1"), { ifVersion: null })).rejects.toThrow(ConflictError);
