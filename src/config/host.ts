@@ -12,9 +12,13 @@ export interface Host {
   gistToken: string | null;
   apiUrl: string;
   webUrl: string;
+  /** Set unless the GitHub is github.com. Its gists have a token of their own, so that neither GitHub sees the other's. */
+  enterprise?: { apiUrl: string; webUrl: string; gistToken: string | null };
 }
 
 export const DEFAULT_STORE = ".inquest";
+
+const GITHUB_COM = { apiUrl: "https://api.github.com", webUrl: "https://github.com" };
 
 const MEGABYTE = 1024 * 1024;
 const SECOND = 1000;
@@ -40,6 +44,7 @@ export function readHost(env: Environment): Host {
     const { name, unit } = LIMIT_VARIABLES[key];
     return positiveNumber(env, name, unit) ?? DEFAULT_LIMITS[key];
   };
+  const urls = gitHubUrls(env);
   return {
     limits: {
       links: limit("links"),
@@ -54,7 +59,10 @@ export function readHost(env: Environment): Host {
     },
     hosts: extraHosts(env.INQUEST_HOSTS ?? ""),
     gistToken: env.INQUEST_GIST_TOKEN || null,
-    ...gitHubUrls(env),
+    ...urls,
+    ...(urls.webUrl !== GITHUB_COM.webUrl && {
+      enterprise: { ...urls, gistToken: env.INQUEST_GHE_GIST_TOKEN || null },
+    }),
   };
 }
 
@@ -77,10 +85,27 @@ function extraHosts(list: string): string[] {
 }
 
 function gitHubUrls(env: Environment): Pick<Host, "apiUrl" | "webUrl"> {
-  if (!env.GHE_HOST) return { apiUrl: "https://api.github.com", webUrl: "https://github.com" };
-  const webUrl = `${env.GHE_PROTOCOL || "https"}://${env.GHE_HOST}`;
+  if (!env.GHE_HOST) {
+    if (env.GITHUB_ACTIONS !== "true") return GITHUB_COM;
+    const webUrl = runnerUrl(env, "GITHUB_SERVER_URL") ?? GITHUB_COM.webUrl;
+    return { apiUrl: runnerUrl(env, "GITHUB_API_URL") ?? apiUrlFor(webUrl), webUrl };
+  }
+  const webUrl = `${env.GHE_PROTOCOL || "https"}://${env.GHE_HOST.toLowerCase()}`;
   if (env.GHE_HOST.includes("/") || !URL.canParse(webUrl)) {
     throw new Error(`GHE_HOST is "${env.GHE_HOST}": set it to a bare host name, such as github.example.com.`);
   }
-  return { apiUrl: `${webUrl}/api/v3`, webUrl };
+  return { apiUrl: apiUrlFor(webUrl), webUrl };
+}
+
+/** GitHub's own clouds have the API on a subdomain, and Enterprise Server has it under a path. */
+function apiUrlFor(webUrl: string): string {
+  const { protocol, host } = new URL(webUrl);
+  return host === "github.com" || host.endsWith(".ghe.com") ? `${protocol}//api.${host}` : `${webUrl}/api/v3`;
+}
+
+function runnerUrl(env: Environment, name: string): string | null {
+  const url = env[name];
+  if (!url) return null;
+  if (!URL.canParse(url)) throw new Error(`${name} is "${url}": set it to a URL, or leave it as the runner sets it.`);
+  return url.endsWith("/") ? url.slice(0, -1) : url;
 }

@@ -4,9 +4,14 @@ import { decodeText } from "../text/decode.ts";
 /** How many of a file's first bytes decide whether it is text. */
 export const SNIFFED_BYTES = 1024;
 
+const ASK_FOR_TEXT = "so please attach or paste the log as plain text";
+export const DOCUMENT_REASON = `it is a formatted document, ${ASK_FOR_TEXT}`;
+
 /** Only types whose signature no log starts with. A bitmap's is "BM" and a program's "MZ", so those count as binary. */
 const IMAGE_TYPES = ["png", "jpg", "gif", "webp"];
 
+// Sample: crash.html
+const HTML_NAME = /\.html?$/i;
 // Sample: -----BEGIN PGP MESSAGE-----
 const ENCRYPTED =
   /^(?:\s*-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)-----|age-encryption\.org\/|Salted__|\$ANSIBLE_VAULT;)/;
@@ -19,10 +24,16 @@ export function whyNotText(bytes: Uint8Array): string | null {
   const head = bytes.subarray(0, SNIFFED_BYTES);
   const types = filetypename(head);
   if (IMAGE_TYPES.some((type) => types.includes(type))) return "it is an image, not text";
-  if (types.includes("pdf")) return "it is a PDF, not plain text";
+  if (types.includes("pdf")) return `it is a PDF, ${ASK_FOR_TEXT}`;
+  if (types.includes("rtf")) return DOCUMENT_REASON;
   const text = decodeText(head);
   if (ENCRYPTED.test(text)) return "it is encrypted";
   return isBinary(text) ? "it is binary or encrypted, not text" : null;
+}
+
+/** Whether a file is HTML. Here the name must agree, since a log can start with the error page that a server sent. */
+export function isHtml(name: string, head: Uint8Array): boolean {
+  return HTML_NAME.test(name) && decodeText(head).trimStart().startsWith("<");
 }
 
 /** Binary data is full of control characters, or has a fair share of many kinds. A garbled log repeats a few kinds. */

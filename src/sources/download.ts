@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Budget, formatSize } from "../logs/budget.ts";
 import { LimitError, ReadError } from "../logs/file.ts";
 import { decodeText } from "../text/decode.ts";
-import { GITHUB_API_HOST, isListedHost } from "./hosts.ts";
+import { type Enterprise, enterpriseLinkHosts, GITHUB_API_HOST, isListedHost } from "./hosts.ts";
 
 export interface SourceOptions {
   /** The operator's extra hosts. GitHub's own are always allowed. */
@@ -11,6 +11,7 @@ export interface SourceOptions {
   budget: Budget;
   /** Raises GitHub's rate limit for gists. It goes to the gist API and nowhere else. */
   gistToken: string | null;
+  enterprise?: Enterprise;
 }
 
 /** What arrived, and why it stops short if it does. */
@@ -20,6 +21,8 @@ export interface Download {
   cut: ReadError | null;
 }
 
+/** The bot has no credential that opens a private file, so only the reporter can help. */
+const ASK_TO_PASTE = "so please paste the log instead";
 const REDIRECTS = [301, 302, 303, 307, 308];
 // Sample: /login?return_to=…
 const SIGN_IN_PATH = /^\/(?:login|session|orgs\/[^/]+\/sso)(?:\/|$)/;
@@ -57,7 +60,8 @@ export async function download(url: string, options: SourceOptions): Promise<Dow
   }
 
   if (result.cut && result.size === 0) throw result.cut;
-  if (isWebPage(result)) throw new ReadError("the link leads to a web page, such as a sign-in form, and not to a file");
+  if (isWebPage(result))
+    throw new ReadError(`it is a web page, such as a sign-in form, and not plain text, ${ASK_TO_PASTE}`);
   return result;
 }
 
@@ -74,9 +78,9 @@ export async function* bytesOf({ chunks, cut }: Download): AsyncIterable<Uint8Ar
 }
 
 async function follow(start: string, options: SourceOptions, signal: AbortSignal): Promise<Response> {
-  let url = checked(start, undefined, options.hosts);
+  let url = checked(start, undefined, options);
   for (let redirects = 0; ; redirects++) {
-    const headers = headersFor(url, redirects === 0 ? options.gistToken : null);
+    const headers = headersFor(url, options, redirects > 0);
     const response = await fetch(url.href, { redirect: "manual", headers, signal });
     if (response.ok) return response;
 
@@ -84,28 +88,32 @@ async function follow(start: string, options: SourceOptions, signal: AbortSignal
     const location = response.headers.get("location");
     if (!REDIRECTS.includes(response.status) || location === null) throw refusal(response);
     if (redirects === options.limits.redirects) throw new LimitError(`stopped at the limit of ${redirects} redirects`);
-    url = checked(location, url.href, options.hosts);
+    url = checked(location, url.href, options);
   }
 }
 
-function checked(location: string, base: string | undefined, hosts: readonly string[]): URL {
+function checked(location: string, base: string | undefined, { hosts, enterprise }: SourceOptions): URL {
   if (!URL.canParse(location, base)) throw new ReadError("it leads to an address that is not valid");
   const url = new URL(location, base);
   if (url.protocol !== "https:") throw new ReadError("it leads to an address that is not HTTPS");
   if (url.username || url.password) throw new ReadError("it leads to an address with a user name or password");
-  if (!isListedHost(url.host, hosts))
+  if (!isListedHost(url.host, hosts, enterprise))
     throw new ReadError("it leads to a host that is not on the list of allowed hosts");
-  if (url.hostname.endsWith("github.com") && SIGN_IN_PATH.test(url.pathname)) throw new ReadError("it needs a sign-in");
+  const isGitHub = url.hostname.endsWith("github.com") || enterpriseLinkHosts(enterprise).includes(url.host);
+  if (isGitHub && SIGN_IN_PATH.test(url.pathname)) throw new ReadError(`it needs a sign-in, ${ASK_TO_PASTE}`);
   return url;
 }
 
-function headersFor(url: URL, gistToken: string | null): Record<string, string> {
+/** Each token goes only to the gist API of the GitHub that it is for. */
+function headersFor(url: URL, { gistToken, enterprise }: SourceOptions, isRedirected: boolean): Record<string, string> {
   const headers = { "user-agent": "inquest" };
-  if (url.host !== GITHUB_API_HOST || !url.pathname.startsWith("/gists/")) return headers;
+  const apis = [{ apiUrl: `https://${GITHUB_API_HOST}`, gistToken }, enterprise];
+  const api = apis.find((each) => each && url.href.startsWith(`${each.apiUrl}/gists/`));
+  if (!api) return headers;
   return {
     ...headers,
     accept: "application/vnd.github+json",
-    ...(gistToken && { authorization: `Bearer ${gistToken}` }),
+    ...(api.gistToken && !isRedirected && { authorization: `Bearer ${api.gistToken}` }),
   };
 }
 
@@ -114,8 +122,9 @@ function refusal({ status, headers }: Response): ReadError {
   if (status === 429 || (status === 403 && isRateLimit)) {
     return new ReadError(`the host's rate limit was reached (HTTP ${status})`, { transient: true });
   }
-  if (status === 404 || status === 410) return new ReadError(`it is deleted or private (HTTP ${status})`);
-  if (status === 401 || status === 403) return new ReadError(`access was refused (HTTP ${status})`);
+  if (status === 404 || status === 410)
+    return new ReadError(`it is deleted or private (HTTP ${status}), ${ASK_TO_PASTE}`);
+  if (status === 401 || status === 403) return new ReadError(`access was refused (HTTP ${status}), ${ASK_TO_PASTE}`);
   return new ReadError(`the host answered HTTP ${status}`, { transient: status >= 500 || status === 408 });
 }
 

@@ -70,11 +70,9 @@ export async function* openGist(gist: GistTarget, options: SourceOptions): Async
   }
 }
 
-async function fetchListing({ id, revision }: GistTarget, options: SourceOptions): Promise<Listing> {
-  const { chunks, cut } = await download(
-    `https://${GITHUB_API_HOST}/gists/${id}${revision ? `/${revision}` : ""}`,
-    options,
-  );
+async function fetchListing({ id, revision, isEnterprise }: GistTarget, options: SourceOptions): Promise<Listing> {
+  const api = isEnterprise ? options.enterprise?.apiUrl : `https://${GITHUB_API_HOST}`;
+  const { chunks, cut } = await download(`${api}/gists/${id}${revision ? `/${revision}` : ""}`, options);
   if (cut) throw cut;
   try {
     return listingSchema.parse(JSON.parse(decodeText(Buffer.concat(chunks))));
@@ -98,7 +96,8 @@ async function fetchContent(file: GistFile, options: SourceOptions): Promise<Dow
   return { ...(cut && raw.size < listed.size ? listed : raw), cut };
 }
 
-function fetchArchive({ id, revision }: GistTarget, options: SourceOptions): Promise<Download> {
+async function fetchArchive({ id, revision, isEnterprise }: GistTarget, options: SourceOptions): Promise<Download> {
+  if (isEnterprise) throw new ReadError("only github.com serves a gist as an archive");
   return download(`https://codeload.github.com/gist/${id}/tar.gz/${revision ?? "HEAD"}`, options);
 }
 

@@ -20,12 +20,28 @@ const GITHUB_HOSTS: readonly string[] = [
   "github-production-repository-file-5c1aeb.s3.amazonaws.com",
 ];
 
+/** The operator's own GitHub: Enterprise Server, or a subdomain of GHE.com. */
+export interface Enterprise {
+  webUrl: string;
+  apiUrl: string;
+  gistToken: string | null;
+}
+
+const ENTERPRISE_LINK_PREFIXES = ["", "gist.", "raw."];
+const ENTERPRISE_PREFIXES = [...ENTERPRISE_LINK_PREFIXES, "api.", "media.", "objects.", "objects-origin."];
+
+/** The hosts that links to an enterprise's gists, attachments and files are written with. */
+export function enterpriseLinkHosts(enterprise: Enterprise | undefined): string[] {
+  return enterprise ? ENTERPRISE_LINK_PREFIXES.map((prefix) => prefix + new URL(enterprise.webUrl).host) : [];
+}
+
 /** Whether the operator listed a host. Names match whole, and a port other than 443 must be listed with its host. */
 export function isExtraHost(host: string, hosts: readonly string[]): boolean {
   return hosts.some((listed) => listed.toLowerCase() === host);
 }
 
 /** Whether a host may be fetched from. */
-export function isListedHost(host: string, hosts: readonly string[]): boolean {
-  return GITHUB_HOSTS.includes(host) || isExtraHost(host, hosts);
+export function isListedHost(host: string, hosts: readonly string[], enterprise?: Enterprise): boolean {
+  const own = enterprise ? ENTERPRISE_PREFIXES.map((prefix) => prefix + new URL(enterprise.webUrl).host) : [];
+  return GITHUB_HOSTS.includes(host) || own.includes(host) || isExtraHost(host, hosts);
 }

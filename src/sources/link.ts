@@ -1,11 +1,13 @@
-/** Where a link's bytes are. */
-export type LinkTarget = { kind: "file"; url: string } | GistTarget;
+/** Where a link's bytes are. A document, such as a PDF, is never downloaded. */
+export type LinkTarget = { kind: "file"; url: string } | { kind: "document" } | GistTarget;
 
 export interface GistTarget {
   kind: "gist";
   id: string;
   /** A commit, or null for the newest. */
   revision: string | null;
+  /** Set for a gist on the operator's own GitHub. */
+  isEnterprise?: true;
 }
 
 /** A link that may lead to a log. */
@@ -17,6 +19,8 @@ export interface LogLink {
   /** Short, for a comment: the file's name, or "gist 1a2b3c4". The reporter chose it, so it is not safe Markdown. */
   name: string;
   target: LinkTarget;
+  /** Whether the text around it offers it as a log. */
+  isPlacedAsLog?: boolean;
 }
 
 /** An address with its path split up, as each kind of link reads it. */

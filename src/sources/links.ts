@@ -1,9 +1,12 @@
 import { findHtmlComments, type HtmlComment } from "../text/html-comments.ts";
 import { parseAttachmentLink } from "./attachment.ts";
+import { parseEnterpriseLink } from "./enterprise-link.ts";
 import { parseExtraHostLink } from "./extra-host.ts";
+import { isDocument, isOtherDocument } from "./file-names.ts";
 import { parseGistLink } from "./gist-link.ts";
-import { GITHUB_LINK_HOSTS, isExtraHost } from "./hosts.ts";
-import type { Address, LogLink } from "./link.ts";
+import { type Enterprise, enterpriseLinkHosts, GITHUB_LINK_HOSTS, isExtraHost } from "./hosts.ts";
+import type { Address, LogLink, ParsedLink } from "./link.ts";
+import { isPlacedAsLog } from "./placement.ts";
 import { parseRepositoryFileLink } from "./repository-file.ts";
 
 export type { LogLink } from "./link.ts";
@@ -19,36 +22,47 @@ const TRAILING_PUNCTUATION = ".,;:!?*_~";
 const LONGEST_NAME = 100;
 
 /** The links in a text that may lead to logs, each once, in order. `hosts` are the operator's, beyond GitHub's own. */
-export function findLinks(text: string, hosts: readonly string[]): LogLink[] {
+export function findLinks(text: string, hosts: readonly string[], enterprise?: Enterprise): LogLink[] {
   // Most of a trace has no link, and this search is three times quicker than the pattern's.
   if (!text.includes("//")) return [];
   const links = new Map<string, LogLink>();
   const spellings = new Set<string>();
   const isInComment = commentTracker(text);
+  const gitHubHosts = [...GITHUB_LINK_HOSTS, ...enterpriseLinkHosts(enterprise)];
   URL_START.lastIndex = 0;
   for (let start = URL_START.exec(text); start; start = URL_START.exec(text)) {
     const host = withoutDefaultPort(start.groups?.host?.toLowerCase() ?? "");
-    if (!GITHUB_LINK_HOSTS.includes(host) && !isExtraHost(host, hosts)) continue;
+    if (!gitHubHosts.includes(host) && !isExtraHost(host, hosts)) continue;
 
     URL_REST.lastIndex = URL_START.lastIndex;
     const url = trimPunctuation(start[0] + (URL_REST.exec(text)?.[0] ?? ""));
     IMAGE_OPENING.lastIndex = start.index;
     if (spellings.has(url) || isInComment(start.index) || IMAGE_OPENING.test(text)) continue;
     spellings.add(url);
-    const link = parseLink(url, hosts);
-    if (link && !links.has(link.key)) links.set(link.key, link);
+    const link = parseLink(url, hosts, enterprise);
+    if (!link || links.has(link.key)) continue;
+    const isPlaced = isPlacedAsLog(text, start.index);
+    if (isPlaced || !isOtherDocument(link.name)) links.set(link.key, { ...link, isPlacedAsLog: isPlaced });
   }
   return [...links.values()];
 }
 
 /** Reads one URL, or returns null if it cannot be a log or its host is not listed. `http:` is fetched as `https:`. */
-export function parseLink(url: string, hosts: readonly string[]): LogLink | null {
+export function parseLink(url: string, hosts: readonly string[], enterprise?: Enterprise): LogLink | null {
   const address = toAddress(url);
-  if (!address) return null;
-  const parsed = GITHUB_LINK_HOSTS.includes(address.host)
-    ? (parseGistLink(address) ?? parseAttachmentLink(address) ?? parseRepositoryFileLink(address))
-    : isExtraHost(address.host, hosts) && parseExtraHostLink(address);
-  return parsed ? { url, ...parsed, name: parsed.name.slice(-LONGEST_NAME) } : null;
+  const parsed = address && parseAddress(address, hosts, enterprise);
+  if (!parsed) return null;
+  const { key, name, target } = parsed;
+  return { url, key, name: name.slice(-LONGEST_NAME), target: isDocument(name) ? { kind: "document" } : target };
+}
+
+function parseAddress(address: Address, hosts: readonly string[], enterprise?: Enterprise): ParsedLink | null {
+  if (GITHUB_LINK_HOSTS.includes(address.host)) {
+    return parseGistLink(address) ?? parseAttachmentLink(address) ?? parseRepositoryFileLink(address);
+  }
+  const isOwn = enterprise && enterpriseLinkHosts(enterprise).includes(address.host);
+  const own = isOwn ? parseEnterpriseLink(address, enterprise) : null;
+  return own ?? (isExtraHost(address.host, hosts) ? parseExtraHostLink(address) : null);
 }
 
 function toAddress(text: string): Address | null {

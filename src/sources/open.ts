@@ -1,4 +1,5 @@
 import { type RawFile, ReadError, toUnread, type Unread } from "../logs/file.ts";
+import { DOCUMENT_REASON } from "../logs/file-kind.ts";
 import { bytesOf, download, type SourceOptions } from "./download.ts";
 import type { LogLink } from "./link.ts";
 
@@ -10,6 +11,7 @@ export type { SourceOptions } from "./download.ts";
  */
 export async function* openLink({ name, target }: LogLink, options: SourceOptions): AsyncIterable<RawFile | Unread> {
   try {
+    if (target.kind === "document") throw new ReadError(DOCUMENT_REASON);
     if (target.kind === "file") yield { name, bytes: bytesOf(await download(target.url, options)) };
     else yield* (await import("./gist.ts")).openGist(target, options);
   } catch (error) {

@@ -1,13 +1,20 @@
 import { toTime } from "../tracker/time.ts";
 
-/** How often in an hour an issue's author can cause downloads, with `/triage` or by editing. */
-const HOURLY_CAP = 5;
+/**
+ * A round of downloads on an issue is allowed while the last hour has had fewer than this many. Strangers stop early,
+ * so the rest of the rounds are the author's alone.
+ */
+const HOURLY_CAPS = { author: 5, stranger: 2 };
 
 const HOUR_MS = 60 * 60 * 1000;
 
 /** When the cap next allows a download, or null if it does now. */
-export function cappedUntil(downloadTimes: string[], now: number): string | null {
-  const oldest = withinHour(downloadTimes, now).at(-HOURLY_CAP);
+export function cappedUntil(
+  downloadTimes: string[],
+  now: number,
+  who: keyof typeof HOURLY_CAPS = "author",
+): string | null {
+  const oldest = withinHour(downloadTimes, now).at(-HOURLY_CAPS[who]);
   return oldest ? toTime(Date.parse(oldest) + HOUR_MS) : null;
 }
 

@@ -38,9 +38,11 @@ export function overlay<Stored extends InThread, Read extends InThread>(
   return [...kept, ...read].sort((a, b) => position(a) - position(b));
 }
 
-/** The keys of the links that are within the limit for one issue. */
-export function linksWithinLimit(posts: Pick<Post, "links">[], limit: number): string[] {
-  return [...new Set(posts.flatMap((post) => post.links))].slice(0, limit);
+/** The keys of the links that are within the limit for one issue. The author's come first, so nobody crowds them out. */
+export function linksWithinLimit(posts: Pick<Post, "comment" | "author" | "links">[], limit: number): string[] {
+  const author = posts.find(({ comment }) => comment === null)?.author;
+  const authorsFirst = [...posts.filter((post) => post.author === author), ...posts];
+  return [...new Set(authorsFirst.flatMap((post) => post.links))].slice(0, limit);
 }
 
 /** One log for each key. A link that gave nothing here does not displace what another worker has fetched. */

@@ -248,6 +248,6 @@ describe("a gist", () => {
   test("never lends its token to a redirect", async () => {
     logRequest().reply(302, "", { location: "https://api.github.com/gists/starred" });
     host("api.github.com").get("/gists/starred").reply(401);
-    expect(await read(LOG_URL)).toMatchObject([{ reason: "access was refused (HTTP 401)" }]);
+    expect(await read(LOG_URL)).toMatchObject([{ reason: expect.stringContaining("refused (HTTP 401)") }]);
   });
 });

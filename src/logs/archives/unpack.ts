@@ -1,11 +1,14 @@
 import type { Budget } from "../budget.ts";
 import { ByteReader } from "../byte-reader.ts";
 import { isUnread, LimitError, type RawFile, ReadError, toUnread, type Unread } from "../file.ts";
+import { DOCUMENT_REASON, isHtml } from "../file-kind.ts";
 import { archiveFormat, FORMAT_BYTES } from "./format.ts";
 import { meterArchive } from "./meter.ts";
 
 // Sample: __MACOSX/logs/._crash.log
 const MACOS_METADATA = /(?:^|\/)(?:__MACOSX\/|\._[^/]*$|\.DS_Store$)/;
+// Sample: [Content_Types].xml   word/document.xml. A Word or OpenDocument file is a zip that starts with such a part.
+const DOCUMENT_PART = /^(?:\[Content_Types\]\.xml|_rels\/\.rels|(?:docProps|word)\/.+\.(?:xml|rels)|mimetype)$/;
 // Sample: the `./` of ./logs/crash.log
 const LEADING_DOTS = /^(?:\.?\/)+/;
 const LONGEST_ENTRY_NAME = 200;
@@ -35,7 +38,9 @@ class Unpacker {
     const reader = new ByteReader(file.bytes);
     try {
       if (!isGunzipped) this.#spend(() => this.#budget.checkTime());
-      const format = archiveFormat(await reader.peek(FORMAT_BYTES));
+      const head = await reader.peek(FORMAT_BYTES);
+      if (isHtml(name, head.subarray(0, FORMAT_BYTES))) this.#refuse(new ReadError(DOCUMENT_REASON));
+      const format = archiveFormat(head);
       if (format === null) {
         this.#spend(() => this.#budget.spendFile());
         yield { name, bytes: this.#leaf(reader.rest()) };
@@ -72,6 +77,7 @@ class Unpacker {
     for await (const entry of entries) {
       const path = isUnread(entry) ? entry.source : entry.name;
       if (MACOS_METADATA.test(path)) continue;
+      if (DOCUMENT_PART.test(path)) this.#refuse(new ReadError(DOCUMENT_REASON));
       const name = `${archive}/${path.replace(LEADING_DOTS, "").slice(-LONGEST_ENTRY_NAME)}`;
       if (isUnread(entry)) {
         this.#spend(() => this.#budget.spendFile());

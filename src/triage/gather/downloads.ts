@@ -1,4 +1,5 @@
 import type { BotState, LinkedLog } from "../../catalog/records/record.ts";
+import type { Comment } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { cappedUntil } from "../hourly-cap.ts";
 import { fetchLogs, type LogOptions, unfollowedLog, type WantedLog } from "./logs.ts";
@@ -6,37 +7,60 @@ import { fetchLogs, type LogOptions, unfollowedLog, type WantedLog } from "./log
 export interface DownloadOptions {
   /** Whether links are fetched at all. */
   follow: boolean;
-  /** Whether new downloads count against the hourly cap. */
+  /** Given, as true or false, for every event: its new links count against the hourly cap. An import leaves it out. */
   capped?: boolean;
   /** Set for a full backfill, which analyses every text again, and fetches each log last fetched before this time. */
   refetchBefore?: string | null;
 }
 
-/** Fetches the links that are new or due, unless the hourly cap puts them off. */
+interface DueOptions extends DownloadOptions, Pick<LogOptions, "patterns"> {
+  isRerun: boolean;
+  sinceInstallation?: boolean;
+  isMaintainer(comment: Comment): Promise<boolean>;
+}
+
+/**
+ * Fetches the links that are new or due, unless the hourly cap puts them off. Those that are still posted when their
+ * turn comes are then fetched together, as one round.
+ */
 export async function downloadDueLogs(
   { host, now }: RepositoryContext,
   wanted: WantedLog[],
   bot: BotState,
-  options: DownloadOptions & Pick<LogOptions, "patterns"> & { isRerun: boolean },
+  options: DueOptions,
 ): Promise<{ logs: LinkedLog[]; usedCap: boolean }> {
-  const { follow, capped = false, refetchBefore, patterns, isRerun } = options;
+  const { follow, refetchBefore, patterns, isRerun } = options;
   if (!follow) {
     return { logs: wanted.filter((log) => !log.stored).map((log) => unfollowedLog(log, null)), usedCap: false };
   }
-  const due = wanted.filter(({ stored }) => {
+  // A `/triage` was counted when it was accepted, and a new issue's first reading happens only once.
+  const isFirstReading = options.sinceInstallation && !bot.sinceInstallation;
+  const isCapped = options.capped !== undefined && !isRerun && !isFirstReading;
+  // A link that was put off is weighed again, since the author may have posted it too.
+  const counted = isCapped ? await withoutMaintainers(wanted.filter(isUntried), options) : [];
+  const waitFor = ({ link }: WantedLog): string | null =>
+    cappedUntil(bot.downloadTimes, now(), link.isAuthors ? "author" : "stranger");
+  const putOff = counted.filter(waitFor);
+  const putOffLogs = putOff.map((log) => unfollowedLog(log, waitFor(log)));
+
+  const due = wanted.filter((log) => {
+    const { stored } = log;
+    if (isCapped && isUntried(log)) return !putOff.includes(log);
     if (isRerun || !stored || (refetchBefore && (stored.fetchedAt ?? "") < refetchBefore)) return true;
     return stored.retryAt ? Date.parse(stored.retryAt) <= now() : stored.attempts === 0;
   });
-  // A download that was put off still counts when its turn comes, whichever event brings the turn.
-  const counted = isRerun ? [] : due.filter(({ stored }) => (stored?.retryAt ? stored.attempts === 0 : capped));
-  const until = counted.length > 0 ? cappedUntil(bot.downloadTimes, now()) : null;
-  const putOff = until ? counted : [];
-  const fetched = await fetchLogs(
-    due.filter((log) => !putOff.includes(log)),
-    { host, now, patterns },
-  );
-  return {
-    logs: [...fetched, ...putOff.map((log) => unfollowedLog(log, until))],
-    usedCap: counted.length > putOff.length,
-  };
+  const fetched = await fetchLogs(due, { host, now, patterns });
+  return { logs: [...fetched, ...putOffLogs], usedCap: counted.length > putOff.length };
+}
+
+function isUntried({ stored }: WantedLog): boolean {
+  return !stored?.attempts;
+}
+
+async function withoutMaintainers(logs: WantedLog[], { isMaintainer }: DueOptions): Promise<WantedLog[]> {
+  const roles = new Map<string | undefined, boolean>();
+  for (const { postedIn } of logs.map(({ link }) => link)) {
+    if (postedIn && !roles.has(postedIn.author.login)) roles.set(postedIn.author.login, await isMaintainer(postedIn));
+  }
+  return logs.filter(({ link }) => !roles.get(link.postedIn?.author.login));
 }

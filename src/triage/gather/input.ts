@@ -6,7 +6,7 @@ import type { Facts } from "../../model/facts.ts";
 import { findLinks, type LogLink, parseLink } from "../../sources/links.ts";
 import { readSource } from "./read-source.ts";
 
-export type ReadingHost = Pick<Host, "limits" | "hosts" | "gistToken">;
+export type ReadingHost = Pick<Host, "limits" | "hosts" | "gistToken" | "enterprise">;
 
 export interface GatheredInput {
   /** Of each file that was read. */
@@ -46,7 +46,7 @@ export async function gatherInput(input: string | RawFile, follow: boolean, host
   let text = "";
   const onText = (run: string): void => {
     text += run.slice(0, TEXT_LENGTH - text.length);
-    for (const link of findLinks(run, host.hosts)) {
+    for (const link of findLinks(run, host.hosts, host.enterprise)) {
       if (found.size < MOST_LINKS && !found.has(link.key)) found.set(link.key, link);
     }
   };
@@ -67,8 +67,8 @@ export async function gatherInput(input: string | RawFile, follow: boolean, host
   };
 }
 
-function openInput(input: string, { hosts }: ReadingHost): LogLink | RawFile | null {
-  return WEB_ADDRESS.test(input) ? parseLink(input, hosts) : { name: input, bytes: localBytes(input) };
+function openInput(input: string, { hosts, enterprise }: ReadingHost): LogLink | RawFile | null {
+  return WEB_ADDRESS.test(input) ? parseLink(input, hosts, enterprise) : { name: input, bytes: localBytes(input) };
 }
 
 async function* localBytes(path: string): AsyncIterable<Uint8Array> {

@@ -5,10 +5,10 @@ import { Budget } from "../../logs/budget.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import { showsAnything } from "../../model/facts.ts";
-import type { LogLink } from "../../sources/links.ts";
 import { toTime } from "../../tracker/time.ts";
 import { type Pattern, PatternWatcher } from "../patterns.ts";
 import { readSource } from "./read-source.ts";
+import type { PostedLink } from "./texts.ts";
 
 export interface LogOptions {
   host: Host;
@@ -19,7 +19,7 @@ export interface LogOptions {
 
 export interface WantedLog {
   key: string;
-  link: LogLink;
+  link: PostedLink;
   stored: LinkedLog | undefined;
 }
 
@@ -30,10 +30,13 @@ const MOST_FILES_KEPT = 30;
 const MOST_UNREAD_KEPT = 10;
 const LONGEST_NAME = 200;
 
-/** Fetches and analyses links within one issue's limits. */
-export function fetchLogs(wanted: WantedLog[], options: LogOptions): Promise<LinkedLog[]> {
+/** Fetches and analyses links within one issue's limits. Other people's get what the author's have left of those. */
+export async function fetchLogs(wanted: WantedLog[], options: LogOptions): Promise<LinkedLog[]> {
   const budget = new Budget(options.host.limits, options.now);
-  return pMap(wanted, (log) => fetchLog(log, budget, options), { concurrency: PARALLEL_DOWNLOADS });
+  const fetchAll = (logs: WantedLog[]): Promise<LinkedLog[]> =>
+    pMap(logs, (log) => fetchLog(log, budget, options), { concurrency: PARALLEL_DOWNLOADS });
+  const authors = await fetchAll(wanted.filter(({ link }) => link.isAuthors));
+  return [...authors, ...(await fetchAll(wanted.filter(({ link }) => !link.isAuthors)))];
 }
 
 /** A link that has not been followed: for good, or until `retryAt`. */

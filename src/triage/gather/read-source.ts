@@ -1,6 +1,7 @@
 // The one way from a link or a file to facts, for the bot, the command line and the library.
 import { type AnalyzedFile, type AnalyzeOptions, analyzeFile } from "../../analysis/analyze.ts";
 import { isUnread, type RawFile, type Unread } from "../../logs/file.ts";
+import { isOtherDocument } from "../../sources/file-names.ts";
 import type { LogLink } from "../../sources/links.ts";
 import type { SourceOptions } from "../../sources/open.ts";
 
@@ -30,5 +31,9 @@ export async function readSource(
       else contents.files.push(item);
     }
   }
-  return contents;
+  // A gist or an archive of nothing but documents is no failure, unless something says that they are logs.
+  const mayHoldNoLog = "target" in source && source.isPlacedAsLog === false && contents.files.length === 0;
+  return mayHoldNoLog
+    ? { ...contents, unread: contents.unread.filter((gap) => !isOtherDocument(gap.source)) }
+    : contents;
 }

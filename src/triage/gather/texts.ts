@@ -13,26 +13,37 @@ export interface PostText extends Pick<Post, "comment" | "author" | "createdAt" 
   title: string;
 }
 
+/** A link, and who it counts against. One that the issue's author has posted is theirs, whoever else has. */
+export interface PostedLink extends LogLink {
+  isAuthors: boolean;
+  /** Null for the body. */
+  postedIn: Comment | null;
+}
+
 /** What people wrote, the body first and without the bot's own words, and its links by their keys in the record. */
 export function postTexts(
   issue: Issue | null,
   comments: Comment[],
   host: Host,
-): { texts: PostText[]; links: Map<string, LogLink> } {
-  const links = new Map<string, LogLink>();
+): { texts: PostText[]; links: Map<string, PostedLink> } {
+  const links = new Map<string, PostedLink>();
   const toText = (
     { author, createdAt }: Issue | Comment,
-    comment: number | null,
+    postedIn: Comment | null,
     text: string,
     title = "",
   ): PostText => {
-    const found = findLinks(text, host.hosts);
+    const found = findLinks(text, host.hosts, host.enterprise);
     // A link's own key can hold a token, so the record has only its digest.
     const kept = found.slice(0, host.limits.links).map((link) => ({ key: digest(link.key), link }));
-    for (const { key, link } of kept) if (!links.has(key)) links.set(key, link);
+    const isAuthors = author.login === issue?.author.login;
+    for (const { key, link } of kept) {
+      const first = links.get(key);
+      if (!first || (isAuthors && !first.isAuthors)) links.set(key, { ...link, isAuthors, postedIn });
+    }
     const keys = kept.map(({ key }) => key);
     return {
-      comment,
+      comment: postedIn?.id ?? null,
       author: author.login,
       createdAt,
       text,
@@ -46,7 +57,7 @@ export function postTexts(
     ...(issue ? [toText(issue, null, issue.body, issue.title)] : []),
     ...comments
       .filter(({ author, body }) => !(author.isBot && hasMarker(body)))
-      .map((comment) => toText(comment, comment.id, withoutBotQuotes(comment.body, botComment))),
+      .map((comment) => toText(comment, comment, withoutBotQuotes(comment.body, botComment))),
   ];
   return { texts, links };
 }
