@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import pMemoize from "p-memoize";
 import { Probot } from "probot";
 import { parse as parseYaml } from "yaml";
 import { z } from "zod";
@@ -12,6 +13,7 @@ import { ConflictError, type Store } from "../../store/store.ts";
 import { GitHubError } from "../../tracker/errors.ts";
 import { GitHubClient } from "../../tracker/github/client.ts";
 import { InquestOctokit } from "../../tracker/github/probot-octokit.ts";
+import { checkImports, checkSettingsFiles, listAll, listRepositories, Warning } from "./doctor-repositories.ts";
 
 export interface CheckResult {
   state: "ok" | "warning" | "failed" | "skipped";
@@ -33,13 +35,12 @@ const hookShape = z.object({
   secret: z.string().nullish(),
 });
 const deliveriesShape = z.array(z.object({ status_code: z.number() }));
-const installationsShape = z.array(z.object({ id: z.number(), permissions: permissionsShape.optional() }));
+const installationsShape = z.array(
+  z.object({ id: z.number(), permissions: permissionsShape.optional(), suspended_at: z.string().nullish() }),
+);
 
 const ACCESS_LEVELS = ["read", "write", "admin"];
 const SETTINGS_PAGE = "on the app's settings page";
-
-/** Thrown by a check whose finding does not stop the bot from working. */
-class Warning extends Error {}
 
 async function check(name: string, work: () => string | Promise<string>): Promise<CheckResult> {
   try {
@@ -49,7 +50,7 @@ async function check(name: string, work: () => string | Promise<string>): Promis
   }
 }
 
-export async function checkApp(env: Environment): Promise<CheckResult[]> {
+export async function checkApp(env: Environment, store: string): Promise<CheckResult[]> {
   const needed = [
     await check("Settings", () => `GitHub's API is ${readHost(env).apiUrl}.`),
     await check("App ID", () => `${readAppId(env)}`),
@@ -71,13 +72,20 @@ export async function checkApp(env: Environment): Promise<CheckResult[]> {
   const accepted = await check("GitHub", async () => `It knows this key as the app ${(await asking).slug}.`);
   if (accepted.state === "failed") return [...local, accepted];
   const app = await asking;
+  const installations = pMemoize(() => listAll(client, "/app/installations", installationsShape));
+  const repositories = pMemoize(async () => {
+    const active = (await installations()).flatMap(({ id, suspended_at }) => (suspended_at ? [] : id));
+    return listRepositories(probot, active);
+  });
   return [
     ...local,
     accepted,
     await check("Permissions", () => checkPermissions(app.permissions, manifest.default_permissions)),
     await check("Events", () => checkEvents(app.events, manifest.default_events)),
     await check("Webhook", () => checkWebhook(client)),
-    await check("Installations", () => checkInstallations(client, manifest.default_permissions)),
+    await check("Installations", async () => checkInstallations(await installations(), manifest.default_permissions)),
+    await check("Imports", async () => checkImports(await repositories(), store)),
+    await check("Settings files", async () => checkSettingsFiles(await repositories(), probot)),
   ];
 }
 
@@ -134,8 +142,7 @@ async function checkWebhook(client: GitHubClient): Promise<string> {
   );
 }
 
-async function checkInstallations(client: GitHubClient, needed: Record<string, string>): Promise<string> {
-  const installations = (await client.send({ url: "/app/installations?per_page=100" })).as(installationsShape);
+function checkInstallations(installations: z.infer<typeof installationsShape>, needed: Record<string, string>): string {
   if (installations.length === 0)
     throw new Warning(`The app is installed nowhere: choose "Install App" ${SETTINGS_PAGE}.`);
   const behind = installations.filter(({ permissions }) => permissions && lacking(permissions, needed).length > 0);
