@@ -1,7 +1,7 @@
 import { jobGroup } from "./job.ts";
 import type { SavedJob } from "./saved-job.ts";
 
-/** Decides which job runs next. It does no I/O, and never looks through all the waiting jobs. */
+/** Decides which job runs next. It does no I/O, and to decide it never looks through all the waiting jobs. */
 export class Schedule {
   /** Each group's jobs, in order. */
   readonly #groups = new Map<string, SavedJob[]>();
@@ -14,6 +14,11 @@ export class Schedule {
 
   get nextDueAt(): number | null {
     return this.#timed[0]?.dueAt ?? null;
+  }
+
+  /** The lowest order among the jobs that wait for a turn or a retry. Infinite if none does. */
+  get lowestOrder(): number {
+    return [...this.#groups.values()].reduce((lowest, [first]) => Math.min(lowest, first?.order ?? lowest), Infinity);
   }
 
   add(saved: SavedJob): void {

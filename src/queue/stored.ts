@@ -30,6 +30,13 @@ export interface StoredQueueOptions {
   retryDelaysMs?: number[];
 }
 
+export interface Backlog {
+  /** Jobs that have not ended. */
+  depth: number;
+  /** How long the oldest job has waited for its turn or a retry. One that was set for later waits from that time. */
+  ageMs: number;
+}
+
 type ClaimedJob = NonNullable<ReturnType<Schedule["take"]>>;
 
 /** The queue of `inquest serve`: jobs are saved in the store and run at least once. One process runs a store's queue. */
@@ -92,6 +99,11 @@ export class StoredQueue implements Queue {
   nextDueAt(): number | null {
     const dueAt = this.#schedule.nextDueAt;
     return this.#hasUnreadJobs || this.#files.hasUnsettled ? Math.min(dueAt ?? this.#sweepAt, this.#sweepAt) : dueAt;
+  }
+
+  backlog(): Backlog {
+    const oldest = Math.min(this.#schedule.lowestOrder, this.#nextClaimed?.saved.order ?? Infinity);
+    return { depth: this.#open.size, ageMs: Math.max(0, Math.round(this.#now() - oldest / ORDER_PER_MS)) };
   }
 
   /** Looks at the clock and the store now, without waiting for a timer. */

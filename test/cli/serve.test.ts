@@ -1,6 +1,9 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { freePort } from "../../scripts/free-port.mjs";
+import { Database } from "../../src/catalog/database.ts";
+import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../../src/history/backfill.ts";
+import { DirectoryStore } from "../../src/store/directory.ts";
 import { createShell } from "../support/cli.ts";
 import { providerCrash } from "../support/crashes.ts";
 
@@ -48,10 +51,15 @@ describe("inquest serve", () => {
     );
   });
 
-  test("resumes a job after being killed just as GitHub took its comment", async () => {
+  test("keeps a second server off its store, and resumes a job after being killed just as GitHub took its comment", async () => {
     const shell = await createShell();
     const repo = shell.github.addRepository("example/terraform-provider-aws");
     const first = await serve(shell);
+    const second = await shell.run(["serve"], { ...shell.credentials, HOST: "127.0.0.1", PORT: `${await freePort()}` });
+    expect([second.status, second.stderr]).toEqual([
+      1,
+      expect.stringMatching(/^inquest: Another .* stop it first\.\n$/),
+    ]);
     shell.github.fault = ({ isWrite }) => void (isWrite && first.child.kill("SIGKILL"));
     await first.post(shell.github.sign(repo.openIssue({ body: providerCrash() })));
     await first.finished;
@@ -106,10 +114,20 @@ describe("inquest serve", () => {
 });
 
 describe("inquest doctor", () => {
+  async function noteImport(shell, { id, fullName }, phase) {
+    const database = new Database(new DirectoryStore(shell.path(".inquest")), () => {});
+    const [owner, name] = fullName.split("/");
+    const entry = await database.findOrAdd({ id, owner, name });
+    const begun = await new Backfill(database, entry, { tracker: {}, now: Date.now }).begin();
+    await database.document(entry, CHECKPOINT_NAME, checkpointSchema).update(() => ({ ...begun, phase }));
+  }
+
   async function healthy() {
     const shell = await createShell();
+    const repo = shell.github.addRepository("example/widget");
     shell.github.receiver = async () => 200;
-    await shell.github.deliver(shell.github.addRepository("example/widget").openIssue());
+    await shell.github.deliver(repo.openIssue());
+    await noteImport(shell, repo, "done");
     return shell;
   }
 
@@ -123,7 +141,20 @@ describe("inquest doctor", () => {
         .split("\n")
         .filter((line) => !line.startsWith("ok ")),
     ]).toEqual([0, []]);
-    expect((await shell.run(["db", "list"])).stdout).toContain("is empty");
+    expect(readdirSync(shell.path(".inquest/doctor"))).toEqual([]);
+  });
+
+  test("names the repositories with no finished import, or an invalid settings file", async () => {
+    const shell = await healthy();
+    shell.github.addRepository("other/unseen");
+    const halfway = shell.github.addRepository("example/halfway");
+    await noteImport(shell, halfway, "comments");
+    halfway.setFile(".github/inquest.yml", "dryRun: perhaps");
+    const { status, stdout } = await shell.run(["doctor"], shell.credentials);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/FAIL +Imports +.*no import of other\/unseen:.*import of example\/halfway has not finished/);
+    expect(stdout).toMatch(/FAIL +Settings files +.* is invalid for example\/halfway,/);
+    expect(stdout).not.toContain("example/widget");
   });
 
   test.each([
@@ -140,7 +171,11 @@ describe("inquest doctor", () => {
     ["another app's id", () => ({ APP_ID: "424242" }), /FAIL +GitHub +It refused the key: check/],
     ["no secret", () => ({ WEBHOOK_SECRET: "" }), /FAIL +Webhook secret/],
     ["no key", () => ({ PRIVATE_KEY: "" }), /FAIL +Private key +No private key is set: generate/],
-    ["a store that is a file", ({ path }) => writeFileSync(path(".inquest"), ""), /FAIL +Store/],
+    [
+      "a store that is a file",
+      ({ path }) => writeFileSync(path("file"), "") ?? { INQUEST_STORE: "file" },
+      /FAIL +Store/,
+    ],
     [
       "a secret that differs from GitHub's",
       async ({ github }) => {

@@ -1,15 +1,16 @@
 import { once } from "node:events";
-import { constants, copyFileSync, existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
-import { Probot, run } from "probot";
+import type { BirpcReturn } from "birpc";
+import { Probot } from "probot";
 import { hasCredentials } from "../../config/credentials.ts";
 import { type Environment, readHost } from "../../config/host.ts";
-import { packageFile } from "../../config/package-file.ts";
 import { createLog } from "../../jobs/log.ts";
 import { createWorker, queueUpgrades } from "../../jobs/worker.ts";
 import type { JobRunner, Queue } from "../../queue/queue.ts";
 import { openStore } from "../../store/open.ts";
-import { type JobSide, link, probotOptions, type WebhookSide } from "./threads.ts";
+import { type Address, addressUrl, readPort } from "./address.ts";
+import { createChannel, startRelay } from "./relay.ts";
+import { type JobSide, link, probotOptions, WEBHOOK_PATH, type WebhookSide } from "./threads.ts";
 
 export interface ServeOptions {
   store: string;
@@ -20,61 +21,66 @@ export interface ServeOptions {
 
 const DEFAULT_PORT = 3000;
 
+/** Runs the app until a signal. With no credentials it first registers one, and goes on as that app. */
 export async function runServe(options: ServeOptions, env: Environment): Promise<void> {
-  const port = readPort(env);
-  if (!hasCredentials(env)) return register(options, env);
+  const address: Address = { host: env.HOST || "localhost", port: readPort(env, "PORT") ?? DEFAULT_PORT };
+  const metricsPort = readPort(env, "INQUEST_METRICS_PORT");
+  const host = readHost(env);
   const log = createLog(env);
-  const probot = new Probot({ ...probotOptions(env), log });
-  const queue: Queue = { enqueue: (job, delayMs) => webhooks.enqueue(job, delayMs) };
+  const mustRegister = !hasCredentials(env);
+  // Wrong credentials are named before anything is opened.
+  if (!mustRegister) probotOptions(env);
+  else if (env.NODE_ENV === "production") {
+    throw new Error("APP_ID and PRIVATE_KEY are not set: set them, or register an app with NODE_ENV unset.");
+  }
   const store = await openStore(options.store);
-  const runJob: JobRunner = createWorker({
-    probot,
-    store,
-    queue,
-    host: readHost(env),
-    log,
-  });
 
+  let runJob: JobRunner;
   const thread = new Worker(new URL("serve-webhooks.js", import.meta.url));
-  const webhooks = link<WebhookSide, JobSide>(thread, { run: runJob });
+  const webhooks: BirpcReturn<WebhookSide, JobSide> = link<WebhookSide, JobSide>(thread, { run: (job) => runJob(job) });
   const failed = once(thread, "exit").then(() =>
     Promise.reject(new Error("The webhook thread ended: start the server again.")),
   );
   const signalled = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  const opened: { stop(): unknown }[] = [];
+
   const serve = async (): Promise<void> => {
-    await webhooks.start({ store: options.store, port });
+    await webhooks.open({ store: options.store, address, mustRegister });
+    const channel = await chooseChannel(options, env);
+    if (channel) opened.push(await startRelay(channel, addressUrl(address) + WEBHOOK_PATH, log));
+    const metrics = metricsPort ? new (await import("./metrics.ts")).Metrics(() => webhooks.backlog()) : null;
+    if (metricsPort && metrics) opened.push(await metrics.listen({ ...address, port: metricsPort }));
+    const registering = mustRegister ? webhooks.register(channel) : {};
+    log.info(`Listening on ${addressUrl(address)}`);
+    const registered = await Promise.race([registering, signalled.then(() => null)]);
+    if (!registered) return;
+    if (mustRegister) options.note("The app's credentials are saved in .env, and it is running: install it now.");
+
+    const probot = new Probot({ ...probotOptions({ ...env, ...registered }), log });
+    const queue: Queue = { enqueue: (job, delayMs) => webhooks.enqueue(job, delayMs) };
+    const watched = metrics ? { probot: metrics.watchRateLimit(probot), log: metrics.countJobs(log) } : { probot, log };
+    runJob = createWorker({ ...watched, store, queue, host });
+    await webhooks.start();
     await queueUpgrades({ store, queue, log });
     await signalled;
     log.info("Stopping: waiting for running jobs");
-    await webhooks.stop();
   };
   try {
     await Promise.race([serve(), failed]);
   } finally {
-    await thread.terminate();
+    for (const each of opened) await each.stop();
+    await Promise.race([webhooks.stop(), failed]).finally(() => thread.terminate());
   }
 }
 
-function readPort({ PORT }: Environment): number {
-  const port = PORT ? Number(PORT) : DEFAULT_PORT;
-  if (Number.isInteger(port) && port > 0 && port < 65_536) return port;
-  throw new Error(`PORT is "${PORT}": set it to a number from 1 to 65535.`);
-}
-
-/** Hands over to Probot's registration page, which makes the app from `app.yml` and writes its credentials to `.env`. */
-async function register({ smee, note }: ServeOptions, env: Environment): Promise<void> {
-  if (env.NODE_ENV === "production") {
-    throw new Error("APP_ID and PRIVATE_KEY are not set: set them, or register an app with NODE_ENV unset.");
+/** The channel that relays webhooks, if any. Issue text passes through it, so it must be the operator's own choice. */
+async function chooseChannel({ smee, note }: ServeOptions, env: Environment): Promise<string | null> {
+  const channel = env.WEBHOOK_PROXY_URL || (smee ? await createChannel(env) : null);
+  if (!hasCredentials(env)) {
+    note("No credentials are set, so this registers a new GitHub App from app.yml: open the address below.");
+    if (!channel) note("GitHub must be able to reach this server: use its public URL, or start again with --smee.");
+  } else if (channel && !env.WEBHOOK_PROXY_URL) {
+    note(`Enter ${channel} as the webhook URL on the app's settings page. It is saved in .env.`);
   }
-  // Probot looks for the manifest in the working directory, and without one would ask for no permissions.
-  if (!existsSync("app.yml")) copyFileSync(packageFile("app.yml"), "app.yml", constants.COPYFILE_EXCL);
-  // By default Probot would route the app's webhooks through smee.io, which must be the operator's own choice.
-  if (!smee) process.env.NO_SMEE_SETUP = "true";
-  note("No credentials are set, so this registers a new GitHub App from app.yml.");
-  if (!smee && !env.WEBHOOK_PROXY_URL) {
-    note(
-      "GitHub must be able to reach this server: open the page below by its public URL, or start again with --smee.",
-    );
-  }
-  await run(() => {});
+  return channel;
 }

@@ -5,10 +5,20 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import { readAppId, readPrivateKey, readWebhookSecret } from "../../config/credentials.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import type { JobRunner, Queue } from "../../queue/queue.ts";
+import type { Backlog } from "../../queue/stored.ts";
 import { InquestOctokit } from "../../tracker/github/probot-octokit.ts";
+import type { Address } from "./address.ts";
+
+export const WEBHOOK_PATH = "/api/github/webhooks";
 
 export interface WebhookSide extends Queue {
-  start(options: { store: string; port: number }): Promise<void>;
+  /** Takes the port and the store. */
+  open(options: { store: string; address: Address; mustRegister: boolean }): Promise<void>;
+  /** Resolves with the new app's credentials. Its webhooks go to `channel`, if there is one. */
+  register(channel: string | null): Promise<Environment>;
+  /** Answers webhooks and runs the queue. */
+  start(): Promise<void>;
+  backlog(): Promise<Backlog>;
   stop(): Promise<void>;
 }
 
