@@ -1,5 +1,5 @@
 import { LANGUAGES } from "../languages/index.ts";
-import { cleanLine } from "../logs/lines/clean.ts";
+import { LineCleaner } from "../logs/lines/clean.ts";
 import { LineSelector, lineNumbering } from "../logs/lines/select.ts";
 import { compileTriggers } from "../logs/lines/triggers.ts";
 import { SecretScanner } from "../logs/secrets/scanner.ts";
@@ -23,6 +23,8 @@ const TRIGGERS = compileTriggers([
   // The comment filter must see every line on which an HTML comment starts or ends.
   { literals: [], prose: /<!--|-->/ },
 ]);
+
+export const CLEANER = new LineCleaner([...LANGUAGES, ...PROJECTS].flatMap(({ packing }) => packing ?? []));
 
 /** Reduces one text to its facts, a run of lines at a time, in memory that does not grow with the text. */
 export class FactsReducer {
@@ -53,7 +55,7 @@ export class FactsReducer {
   /** Takes a line that the selector picked out. */
   read(raw: string, number: number): void {
     const { isInHead } = this.#selector;
-    const lines = cleanLine(raw, number);
+    const lines = CLEANER.clean(raw, number);
     for (const line of lines) {
       line.text = line.text.slice(0, LONGEST_LINE);
       // A stack counts even inside a template's comment, where reporters sometimes paste it by mistake.

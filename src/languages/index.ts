@@ -1,12 +1,8 @@
 import type { Crash } from "../model/facts.ts";
 import { go } from "./go/index.ts";
-import { ownCode } from "./go/own-code.ts";
-import type { Language as Base } from "./language.ts";
-import type { OwnCode } from "./own-code.ts";
+import type { Language } from "./language.ts";
 
-type Language = Base & OwnCode;
-
-export const LANGUAGES: readonly [Language, ...Language[]] = [{ ...go, ...ownCode }];
+export const LANGUAGES: readonly [Language, ...Language[]] = [go];
 
 /** A later release may have stored a language that this one lacks. Its frames are then read as the first language's. */
 export function languageOf({ language }: Pick<Crash, "language">): Language {

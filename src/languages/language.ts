@@ -1,12 +1,15 @@
+import type { Packing } from "../logs/lines/clean.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
 import type { Crash, Frame, LanguageName } from "../model/facts.ts";
 import type { SourceLocation } from "../model/product.ts";
+import type { OwnCode } from "./own-code.ts";
 
 /** How one runtime prints a crash, and what its frames and messages mean. */
-export interface Language {
+export interface Language extends OwnCode {
   name: LanguageName;
   triggers: Triggers;
+  packing: Packing;
   /** A reader for one text. */
   createReader(listener: CrashListener): CrashReader;
   /** Matches the lines of a stack, which the text search leaves out: stacks are compared as stacks. */
@@ -43,6 +46,8 @@ export interface MessageKind {
   fullKind?: string;
   /** Set if code raised it on purpose, as a library does when it is misused. */
   isDeliberate?: boolean;
+  /** Set if any line of a function could give this message, so that only crashes at one line are one bug. */
+  isVague?: boolean;
   /**
    * What the message says of where the bug is. "caller": inside a library, it is usually the caller's fault.
    * "recursion": in the stack's cycle, and not at its top. "environment": nowhere in the code.

@@ -1,5 +1,5 @@
 import type { Codebase } from "../model/codebase.ts";
-import type { Frame } from "../model/facts.ts";
+import type { Crash, Frame } from "../model/facts.ts";
 
 /** Whose code a frame is. */
 export type Origin =
@@ -20,12 +20,16 @@ export type Origin =
 
 /** How a language tells a repository's code from the rest of a stack. */
 export interface OwnCode {
-  /** The files that name a repository's packages, each with a reader that gives the names. */
+  /** What GitHub calls the languages of repositories that have these manifests. */
+  githubNames: readonly string[];
+  /** The files that name a repository's packages, best first, each with a reader that gives the names. */
   manifests: Readonly<Record<string, (text: string) => string[]>>;
   /** `codebase` is null for a text that is read apart from any repository. */
   origin(frame: Frame, codebase: Codebase | null): Origin;
   /** Like `stableName`, but with all of the package's path, so that no two packages are taken for one. */
   qualifiedName(frame: Frame, codebase: Codebase | null): string;
+  /** Whether a crash is the reporter's own trouble, or else shows too little to prove which bug it is. */
+  provesNothing?(crash: Crash, codebase: Codebase | null): boolean;
   /** The version that a frame's path shows for its package, with no leading `v`. */
   frameVersion(frame: Frame): string | null;
   /** Where one of the repository's own frames is in its source at a version. Null if a link could be wrong. */

@@ -2,7 +2,7 @@
 
 import { CAPS, firstDistinct } from "./caps.ts";
 
-export type LanguageName = "go";
+export type LanguageName = "go" | "python" | "javascript" | "java" | "rust";
 export type ToolName = "terraform" | "opentofu";
 export type Component = "core" | "provider" | "provisioner";
 

@@ -1,4 +1,5 @@
 import type { PrintedCrash } from "../languages/language.ts";
+import type { Packing } from "../logs/lines/clean.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
 import type { Codebase } from "../model/codebase.ts";
@@ -14,6 +15,7 @@ export type Project = Partial<ProjectReading & ProjectCode & ProjectProducts & P
 /** What its output shows. Every project's reader sees every text, since a log may be filed on any tracker. */
 export interface ProjectReading {
   triggers: Triggers;
+  packing: Packing;
   /** A reader for one text. */
   createReader(): ProjectReader;
   /** Matches its progress lines, which are no crash's message. */

@@ -56,7 +56,7 @@ export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerpri
   const stack = comparableStack(crash, frames, name);
   const isOverflow = message.fault === "recursion";
   const places = (): string[] => {
-    if (message.fault === "environment") return [];
+    if (message.fault === "environment" || language.provesNothing?.(crash, codebase)) return [];
     if (isOverflow) return cycleIn(isClaimed ? frames.map(name) : provenNames(crash, codebase));
     return isClaimed && blamed ? projectPlaces(crash, blamed, kind) : provenPlaces(crash, codebase, message);
   };

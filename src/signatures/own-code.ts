@@ -43,7 +43,8 @@ export function provenPlaces(crash: Crash, codebase: Codebase | null, message: M
     // Where a library failed, and which of its functions was called, tell apart the bugs of one caller.
     const route = [...new Set([installed[0], installed.at(-1)].flatMap((each) => (each ? name(each) : [])))];
     // A name that other code can have, or a crash with no message, is one bug only at one line.
-    const needsLine = suspect.origin === "script" || language.isNameless(suspect.frame) || crash.message === "";
+    const isVague = crash.message === "" || message.isVague;
+    const needsLine = suspect.origin === "script" || language.isNameless(suspect.frame) || isVague;
     if (!needsLine || suspect.frame.line !== null) {
       places.push([...route, needsLine ? nameAtLine(suspect.frame, name(suspect)) : name(suspect)].join(" < "));
     }

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { cleanLine } from "../../src/logs/lines/clean.ts";
+import { CLEANER } from "../../src/analysis/reducer.ts";
 
 test.each([
   [
@@ -25,12 +25,12 @@ test.each([
   ["^[[1m[31mTEXT\ufffd[0m", {}],
   ["<pre>&#84;[EX](https://example.com/#step:1)T</pre>", {}],
 ])("%j is its text", (raw, rest) => {
-  expect(cleanLine(raw, 3)).toMatchObject([{ number: 3, text: "TEXT", ...rest }]);
+  expect(CLEANER.clean(raw, 3)).toMatchObject([{ number: 3, text: "TEXT", ...rest }]);
 });
 
 test.each(["goroutine 1 [select, 3 minutes]:", "terraform: not found", "waited [10m0s]", "[1]: https://example.com"])(
   "%j is left alone",
   (text) => {
-    expect(cleanLine(text, 1)).toMatchObject([{ text }]);
+    expect(CLEANER.clean(text, 1)).toMatchObject([{ text }]);
   },
 );

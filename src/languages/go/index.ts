@@ -3,10 +3,11 @@ import { isHelper, isProgram, STACK_LINE } from "./frames.ts";
 import { headline } from "./message.ts";
 import { messageKind } from "./message-kind.ts";
 import { moduleLocation, packageVersion } from "./modules.ts";
+import { ownCode } from "./own-code.ts";
 import { PanicReader } from "./panics.ts";
 import { isNameless, stableName } from "./stable-names.ts";
 import { isStandardLibrary, shortName } from "./symbols.ts";
-import { TRIGGERS } from "./triggers.ts";
+import { PACKING, TRIGGERS } from "./triggers.ts";
 
 // For projects that are written in Go.
 export { importedFrom, moduleOfFile } from "./modules.ts";
@@ -15,7 +16,9 @@ export { withoutVendorPrefix } from "./symbols.ts";
 
 export const go: Language = {
   name: "go",
+  ...ownCode,
   triggers: TRIGGERS,
+  packing: PACKING,
   createReader: (listener) => new PanicReader(listener),
   stackLine: STACK_LINE,
   isRuntime: (frame) => isStandardLibrary(frame.function),

@@ -23,6 +23,7 @@ const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|code\.google\.com)\//;
 
 export const ownCode: OwnCode = {
+  githubNames: ["Go"],
   manifests: { "go.mod": (text) => MODULE_DIRECTIVE.exec(text)?.slice(1) ?? [] },
   origin,
   qualifiedName(frame, codebase) {

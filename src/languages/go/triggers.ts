@@ -1,3 +1,4 @@
+import type { Packing } from "../../logs/lines/clean.ts";
 import type { Triggers } from "../../logs/lines/triggers.ts";
 import { FATAL_SIGNALS } from "./message.ts";
 import { MOST_BARE_STACKS } from "./panics.ts";
@@ -38,4 +39,13 @@ export const TRIGGERS: Triggers = {
     ...FATAL_SIGNALS.map((signal) => ({ literal: `${signal}: `, sample: `${signal}: fault\nPC=0x1\n\n${STACK}` })),
   ],
   prose: /panic|goroutine|crash/,
+};
+
+export const PACKING: Packing = {
+  // Sample: "detail": "not a number\ngoroutine 1 [running]:\nruntime/debug.Stack()\n\t/usr/…
+  escaped: /\\n(?:goroutine \d|panic: )|\]:\\(?:r\\)?n|\\n\\t[^\s\\]{1,400}:\d|\(0x[\da-f]+\)\\n/,
+  // Sample: panic: boom goroutine 455 [running]: runtime/debug.Stack() /usr/local/go/src/…
+  joined: /\[running[^\]]{0,40}\]: *[^\s|]|plugin: +panic: /,
+  // Sample: the spaces around `goroutine 455 [running]:`
+  lostBreak: / (?=panic: |fatal error: |goroutine \d+ |\[signal |created by )|(?<=\]:) /,
 };

@@ -8,7 +8,7 @@ import { completeCrash, isVersionTyped, PROGRESS } from "./reading/crashes.ts";
 import { completeError } from "./reading/diagnostic.ts";
 import { BOILERPLATE } from "./reading/output.ts";
 import { TerraformReader } from "./reading/reader.ts";
-import { TRIGGERS } from "./reading/triggers.ts";
+import { PACKING, TRIGGERS } from "./reading/triggers.ts";
 import { mergeVersions } from "./reading/version-findings.ts";
 import { hasReleaseLine } from "./release-lines.ts";
 import { culpritNames, messageKind, stableName } from "./stable-names.ts";
@@ -18,6 +18,7 @@ import * as words from "./words.ts";
 export const terraform: Project = {
   name: "terraform",
   triggers: TRIGGERS,
+  packing: PACKING,
   createReader: () => new TerraformReader(),
   ordinaryOutput: PROGRESS,
   boilerplate: BOILERPLATE,

@@ -1,3 +1,4 @@
+import type { Packing } from "../../../logs/lines/clean.ts";
 import type { Trigger, Triggers } from "../../../logs/lines/triggers.ts";
 import { KILLED_STATUSES } from "./signs.ts";
 
@@ -70,4 +71,13 @@ export const TRIGGERS: Triggers = {
   // Sample: any line of an issue that names the tool, a provider, a resource or a version, or is part of a debug log
   prose:
     /terraform|tofu|provider|resource|version|error|plugin|\d\.\d+\.\d|\[(?:trace|debug|info|warn)|"@level|data "|ephemeral "|_\w{1,60}\.[\w-]{1,80}[ :[]|_a[mr][dm]64|(?:aws|azurerm|google)_|when (?:applying|expanding)|unexpected status/,
+};
+
+export const PACKING: Packing = {
+  // Sample: exit status 1\n│ Error: Unsupported argument
+  escaped: /\\n(?:│ |Error: )/,
+  // Sample: ╷ │ Error: Unsupported argument, or Terraform v1.5.7 + provider registry.terraform.io/hashicorp/aws v5.1.0
+  joined: /╷ *│ |\d \+ provider[ .]/,
+  // Sample: the space before `│ Error:`
+  lostBreak: / (?=[│╵] |Stack trace from |Error: |\+ provider|!{20,40} [A-Z]+ CRASH)|(?<=CRASH !{20,40}) /,
 };
