@@ -124,6 +124,18 @@ functions:
       GHE_HOST: ${env:GHE_HOST, ''}
       GHE_PROTOCOL: ${env:GHE_PROTOCOL, ''}
 
+  schedule:
+    description: Has the workers queue each repository's periodic jobs
+    handler: index.handler
+    package: { artifact: .lambda/schedule.zip }
+    role: ScheduleRole
+    memorySize: 256
+    timeout: 20
+    events:
+      - schedule: rate(1 hour)
+    environment:
+      INQUEST_JOBS_QUEUE: { Ref: JobsQueue }
+
   revive:
     description: Runs the dead letters again, when invoked by hand
     handler: index.handler
@@ -359,6 +371,22 @@ resources:
                   Resource:
                     - Fn::Sub: ${self:custom.parameters}/app-id
                     - Fn::Sub: ${self:custom.parameters}/private-key
+
+    ScheduleRole:
+      Type: AWS::IAM::Role
+      Properties:
+        AssumeRolePolicyDocument: ${self:custom.lambdaTrust}
+        Policies:
+          - PolicyName: schedule
+            PolicyDocument:
+              Version: "2012-10-17"
+              Statement:
+                - Effect: Allow
+                  Action: ${self:custom.writeLogs}
+                  Resource: { Fn::GetAtt: [ScheduleLogGroup, Arn] }
+                - Effect: Allow
+                  Action: sqs:SendMessage
+                  Resource: { Fn::GetAtt: [JobsQueue, Arn] }
 
     ReviveRole:
       Type: AWS::IAM::Role

@@ -23,6 +23,12 @@ export const repositoryEntrySchema = storedObject({
   installation: z.number().int().nullable(),
   installedAt: z.string().nullable(),
   importing: z.boolean(),
+  /** The job that began the import, and when to take the import for stalled if no further step has been made. */
+  importLease: storedObject({ job: z.string(), until: z.string() }).optional(),
+  /** Changes up to this time have been seen, whether or not their events arrived. */
+  caughtUpTo: z.string().optional(),
+  /** When fixes were last looked at again because of a release. */
+  releasesCheckedAt: z.string().optional(),
 });
 
 /** A repository's place in the database. */
@@ -41,6 +47,9 @@ const MOST_OPEN_CATALOGS = 16;
  *     data/KEY/issues/NUMBER.json         the records
  *     data/KEY/index/                     derived from the records
  *     data/KEY/backfill.json              how far the import has come
+ *     data/KEY/commands.json              the latest commands that were answered and changed no record
+ *     data/KEY/refreshes.json             how many refreshes non-maintainers have lately caused
+ *     data/KEY/jobs.json                  what a run of the Action left for the next
  */
 export class Database {
   readonly store: Store;

@@ -6,7 +6,7 @@ import { openStore } from "../store/open.ts";
 import { ScratchStore } from "../store/scratch.ts";
 import type { GitHubTracker } from "../tracker/github/tracker.ts";
 import { fullName, parseRepositoryName } from "../tracker/names.ts";
-import type { RepositoryName } from "../tracker/tracker.ts";
+import type { RepositoryName, Tracker } from "../tracker/tracker.ts";
 import { note } from "./output/terminal.ts";
 
 export interface StoreOption {
@@ -47,4 +47,13 @@ export async function findRepository(
 export async function connect(repository: RepositoryName, env: Environment): Promise<GitHubTracker> {
   const { connectWithToken } = await import("../tracker/github/connect.ts");
   return connectWithToken(repository, { token: env.GITHUB_TOKEN || null, baseUrl: readHost(env).apiUrl });
+}
+
+/** Opens a repository as the app. Null if no app's credentials are set, or if the app is not installed there. */
+export async function connectAsApp(repository: RepositoryName, env: Environment): Promise<Tracker | null> {
+  const { hasCredentials, readAppId, readPrivateKey } = await import("../config/credentials.ts");
+  if (!hasCredentials(env)) return null;
+  const { createInstallations } = await import("../tracker/github/app.ts");
+  const credentials = { appId: readAppId(env), privateKey: readPrivateKey(env) };
+  return createInstallations(credentials, readHost(env).apiUrl).openByName(repository);
 }

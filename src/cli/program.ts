@@ -94,6 +94,22 @@ function addHostingCommands(program: Command, env: Environment): void {
       await (await import("../hosts/serve/serve.ts")).runServe({ ...options, note }, env);
     });
 
+  group(program, "action", "do one run of the GitHub Action, from the runner's variables", [
+    "action",
+    "action --store s3://my-bucket/inquest",
+  ])
+    .addOption(
+      new Option("--store <location>", "s3://bucket/prefix; the default is a git ref in the repository").env(
+        "INQUEST_STORE",
+      ),
+    )
+    .addOption(
+      new Option("--minutes <number>", "start no job after this long, and leave the rest to the next run").default("5"),
+    )
+    .action(async (options: { store?: string; minutes: string }) => {
+      process.exitCode = await (await import("../hosts/action/action.ts")).runAction(options, env);
+    });
+
   command(program, "doctor", "check the app's credentials, permissions, webhook and store", ["doctor"]).action(
     async (_: unknown, self: Command) => {
       const options = await withEnvFile<StoreOption>(self, env);
@@ -121,7 +137,9 @@ function addDatabaseCommands(program: Command, env: Environment): void {
     .option("--from <file>", "read a file of issues, and not GitHub")
     .option("--follow", "with --from, download the logs that issues link to")
     .option("--full", "read everything again, logs too; a failed download keeps what is stored")
-    .action(async (name: string, options: Flags<"follow" | "full"> & { from?: string }) => {
+    .action(async (name: string, given: Flags<"follow" | "full"> & { from?: string }, self: Command) => {
+      const needsCredentials = !given.from && !env.GITHUB_TOKEN && !env.PRIVATE_KEY && !env.PRIVATE_KEY_PATH;
+      const options = needsCredentials ? await withEnvFile<typeof given>(self, env) : given;
       await (await import("./commands/backfill.ts")).runBackfill(name, options, env);
     });
 

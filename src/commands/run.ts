@@ -12,8 +12,11 @@ import { withCommands } from "./effects.ts";
 import { type Command, parseCommands } from "./parse.ts";
 import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, mistakeReply } from "./replies.ts";
 
-/** After "accepted", the issue is due for triage. "none" means that the comment no longer holds a command. */
-export type CommandOutcome = "accepted" | "refused" | "answered" | "none";
+/**
+ * After "accepted", the issue is due for triage. "none" means that the comment no longer holds a command, and "missing"
+ * that GitHub does not show the comment.
+ */
+export type CommandOutcome = "accepted" | "refused" | "answered" | "none" | "missing";
 
 type LiveContext = RepositoryContext<Tracker & TrackerWriter>;
 
@@ -27,9 +30,10 @@ export async function runCommands(
   const { tracker, catalog, now } = context;
   const { issue } = fetched;
   const comments = await tracker.comments(issue.number);
-  const comment = comments.find(({ id, author }) => id === commentId && !author.isBot);
-  const lines = comment ? parseCommands(comment.body, { repository: tracker.repository, issue: issue.number }) : [];
-  if (!comment || lines.length === 0) return "none";
+  const comment = comments.find(({ id }) => id === commentId);
+  if (!comment) return "missing";
+  const lines = parseCommands(comment.body, { repository: tracker.repository, issue: issue.number });
+  if (comment.author.isBot || lines.length === 0) return "none";
   let loaded = await catalog.records.load(issue.number);
   if (loaded.record.bot.handled.includes(commentId)) return "accepted";
 
@@ -66,7 +70,7 @@ export async function runCommands(
 
   // The response goes first. It can be repeated, while a comment that is noted as handled is never looked at again.
   await respond("+1", "accepted", replies);
-  const hasComment = (await findOwnComments(tracker, comments, TRIAGE_MARKER)).length > 0;
+  const hasComment = (await findOwnComments(tracker, comments, TRIAGE_MARKER, loaded.record.bot.comment)).length > 0;
   await catalog.records.update(loaded, (current) => {
     const next = withCommands(current, { comment, commands, others, hasComment });
     return isMaintainer || next === current

@@ -24,8 +24,13 @@ export async function startBot(probot: Probot, { store: location, env = process.
   const store = await openStore(location ?? (env.INQUEST_STORE || DEFAULT_STORE), env);
   const queue = await loadApp(probot, store, env);
   await queue.start(createWorker({ probot, store, queue, host, log: probot.log }));
-  await queueUpgrades({ store, queue, log: probot.log });
-  return { stop: () => queue.stop() };
+  const stopTimer = await queueUpgrades({ store, queue, log: probot.log });
+  return {
+    stop() {
+      stopTimer();
+      return queue.stop();
+    },
+  };
 }
 
 /** Has a Probot save its events as jobs, in a queue that is not yet started. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { kindOfComment } from "../commands/comment-kind.ts";
 import type { Job, TriageCause } from "../queue/job.ts";
+import { REREADS } from "./reread.ts";
 
 const installation = z.object({ id: z.number() });
 const repository = z
@@ -18,6 +19,7 @@ const listedRepositories = z
 const repositoryEvent = z.object({ action: z.string(), installation, repository });
 const issueEvent = repositoryEvent.extend({
   issue: z.object({ number: z.number(), pull_request: z.unknown().optional() }),
+  sender: z.object({ login: z.string().optional() }).nullish(),
 });
 const commentEvent = issueEvent.extend({
   comment: z.object({
@@ -29,6 +31,7 @@ const commentEvent = issueEvent.extend({
 const installationEvent = z.object({
   action: z.string(),
   installation,
+  repository_selection: z.string().nullish(),
   repositories: listedRepositories,
   repositories_added: listedRepositories,
   repositories_removed: listedRepositories,
@@ -64,21 +67,31 @@ export function jobsForEvent(id: string, event: string, payload: unknown, at: st
   }
 }
 
-function issueJobs(id: string, { action, issue, installation, repository }: z.infer<typeof issueEvent>): Job[] {
+function issueJobs(id: string, { action, issue, sender, installation, repository }: z.infer<typeof issueEvent>): Job[] {
   const cause = ISSUE_CAUSES[action];
   if (!cause || issue.pull_request) return [];
-  return [{ id, installation: installation.id, repository, kind: "triage", issue: issue.number, cause }];
+  const job = { id, installation: installation.id, repository, issue: issue.number, by: sender?.login };
+  const hasLeft = action === "deleted" || action === "transferred";
+  return [{ ...job, kind: "triage", cause, rereads: hasLeft ? 0 : REREADS }];
 }
 
 function commentJobs(
   id: string,
-  { action, issue, comment, installation, repository }: z.infer<typeof commentEvent>,
+  { action, issue, comment, sender, installation, repository }: z.infer<typeof commentEvent>,
 ): Job[] {
   const kind = kindOfComment(comment.body ?? "", comment.user?.type === "Bot");
   if (issue.pull_request || kind === "own") return [];
-  const job = { id, installation: installation.id, repository, issue: issue.number };
-  if (action === "created" && kind === "command") return [{ ...job, kind: "command", comment: comment.id }];
-  return [{ ...job, kind: "triage", cause: action === "edited" ? "edited" : "commented" }];
+  const job = {
+    id,
+    installation: installation.id,
+    repository,
+    issue: issue.number,
+    by: sender?.login,
+    rereads: REREADS,
+  };
+  if (action !== "created") return [{ ...job, kind: "triage", cause: action === "edited" ? "edited" : "commented" }];
+  if (kind === "command") return [{ ...job, kind: "command", comment: comment.id }];
+  return [{ ...job, kind: "triage", cause: "commented", comment: comment.id }];
 }
 
 function repositoryJobs(
@@ -99,9 +112,13 @@ function repositoryJobs(
 function installationJobs(id: string, payload: z.infer<typeof installationEvent>, at: string): Job[] {
   const { action, repositories, repositories_added, repositories_removed } = payload;
   const installation = payload.installation.id;
-  if (action === "deleted") return [{ id, installation, repository: null, kind: "uninstall" }];
+  const eraseUncovered: Job = { id, installation, repository: null, kind: "uninstall" };
+  if (action === "deleted") return [eraseUncovered];
+  // When "All repositories" is narrowed to a selection, GitHub does not name those that were left out.
+  const mayBeNarrowed = payload.repository_selection === "selected" && !repositories_removed?.length;
   const added = (action === "created" ? repositories : repositories_added) ?? [];
   return [
+    ...(mayBeNarrowed ? [eraseUncovered] : []),
     ...added.map(
       (repository): Job => ({ id: `${id}/${repository.id}`, installation, repository, kind: "install", at }),
     ),

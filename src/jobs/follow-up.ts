@@ -12,11 +12,13 @@ export interface FollowUp {
 export interface Handled {
   outcome: string;
   followUps?: FollowUp[];
+  /** The labels that the job put on its issue. */
+  labelled?: string[];
   /** More for the job's log line. */
   details?: object;
 }
 
-export type RepositoryJob = Exclude<Job, { kind: "uninstall" }>;
+export type RepositoryJob = Exclude<Job, { repository: null }>;
 
 /** The same parent and purpose always give the same id, so a job that runs twice queues its follow-ups once. */
 export function childId(parent: Job, purpose: string): string {

@@ -1,3 +1,4 @@
+import pMemoize from "p-memoize";
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { outdatedAmong, outdatedAround } from "../catalog/bugs/comment-inputs.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
@@ -5,18 +6,21 @@ import type { IssueRecord } from "../catalog/records/record.ts";
 import { runCommands } from "../commands/run.ts";
 import { loadSettings, type ParsedSettings } from "../config/settings-file.ts";
 import { redact } from "../logs/secrets/scanner.ts";
-import type { JobOf } from "../queue/job.ts";
+import type { IssueJob, JobOf } from "../queue/job.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue, Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { FetchedIssue } from "../triage/gather/live.ts";
 import { forgetIssue } from "../triage/record/record.ts";
-import { type Triaged, triage } from "../triage/triage.ts";
+import { recordIssue, type Triaged, triage } from "../triage/triage.ts";
+import { answeredCommands, noteAnswered } from "./answered-commands.ts";
 import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
+import { importBefore, isImportMissing } from "./import-jobs.ts";
+import { findInstalledAt } from "./installed-at.ts";
 import { reanalysisAfter } from "./reanalysis.ts";
+import { limitedRefreshes } from "./refresh-limit.ts";
+import { isReread, reread } from "./reread.ts";
 import type { Services } from "./services.ts";
-
-type IssueJob = JobOf<"triage" | "command">;
 
 const SHORTEST_RETRY_MS = 1000;
 
@@ -31,6 +35,7 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
   const isRefresh = job.cause === "refresh";
   if (isRefresh && (await isUpToDate(job, services))) return { outcome: "unchanged" };
   return withIssue(job, services, async ({ context, entry, fetched, settings }) => {
+    const isCommentShown = await showsComment(job, context.tracker, fetched.issue);
     const triaged = await triage(context, fetched, {
       settings: settings.ok ? settings.settings : null,
       importing: entry.importing,
@@ -44,9 +49,17 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
     return {
       outcome,
       details: logDetails(triaged, settings),
+      labelled: outcome === "changed" ? triaged.changes?.labels.add : [],
       followUps: [
         // The job that asked for this refresh has asked for its neighbours' too.
-        ...refreshesAfter(job, isRefresh ? outdatedAmong(bugs, [job.issue]) : outdatedAround(bugs, job.issue)),
+        ...(isRefresh
+          ? refreshesAfter(job, outdatedAmong(bugs, [job.issue]))
+          : await limitedRefreshes(job, outdatedAround(bugs, job.issue), {
+              ...services,
+              entry,
+              tracker: context.tracker,
+            })),
+        ...(isCommentShown ? [] : reread(job)),
         ...(missedImport ? [triageAfter(job, job.issue, "refresh")] : []),
         ...unsettledIssues(triaged).map((other) => triageAfter(job, other, "state")),
         ...downloadRetry(job, record, services.now()),
@@ -58,12 +71,26 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
 }
 
 export function handleCommand(job: JobOf<"command">, services: Services): Promise<Handled> {
-  return withIssue(job, services, async ({ context, fetched, settings }) => {
+  return withIssue(job, services, async ({ context, entry, fetched, settings }) => {
+    const { database } = services;
+    if ((await answeredCommands(database, entry)).includes(job.comment)) return { outcome: "unchanged" };
     const outcome = await runCommands(context, fetched, job.comment, settings);
-    const causes = { accepted: "asked", none: "commented", refused: null, answered: null } as const;
-    const cause = causes[outcome];
-    return { outcome, followUps: cause ? [triageAfter(job, job.issue, cause)] : [] };
+    if (outcome === "refused" || outcome === "answered") {
+      await noteAnswered(database, entry, job.comment);
+      return { outcome };
+    }
+    if (outcome === "missing" && job.rereads) return { outcome, followUps: reread(job) };
+    const next = triageAfter(job, job.issue, outcome === "accepted" ? "asked" : "commented").job;
+    return { outcome, followUps: [{ job: { ...next, by: job.by } }] };
   });
+}
+
+/** Whether GitHub lists the comment that the job is about. The triage then gets the same list, with no second request. */
+async function showsComment({ comment }: JobOf<"triage">, tracker: Tracker, issue: Issue): Promise<boolean> {
+  if (comment === undefined) return true;
+  if (issue.commentCount === 0) return false;
+  tracker.comments = pMemoize(tracker.comments.bind(tracker));
+  return (await tracker.comments(issue.number)).some(({ id }) => id === comment);
 }
 
 /**
@@ -89,9 +116,10 @@ async function withIssue(
   const tracker = await installations.open(job.installation, job.repository);
   const readAt = toTime(now());
   const issue = await tracker.issue(job.issue);
+  if (!issue && job.rereads) return { outcome: "missing", followUps: reread(job) };
   if (!issue) return { outcome: "gone", followUps: await forget(job, services, readAt) };
   // A token can still read a public repository that has left the installation, and only a delayed job would try.
-  const isDelayed = job.kind === "triage" && (job.cause === "retry" || job.cause === "state");
+  const isDelayed = isReread(job) || (job.kind === "triage" && (job.cause === "retry" || job.cause === "state"));
   if (isDelayed && !(await database.findById(job.repository.id)) && !(await installations.covers(job.repository))) {
     return { outcome: "uninstalled" };
   }
@@ -100,7 +128,11 @@ async function withIssue(
     loadSettings(tracker),
   ]);
   const context = { tracker, catalog: database.catalog(entry), host, now };
-  return work({ context, entry, fetched: { issue, readAt }, settings });
+  const fetched = { issue, readAt };
+  if (job.wasHeld || !(await isImportMissing(job, entry, services))) return work({ context, entry, fetched, settings });
+  // An import knows no settings, so it would read this issue's logs without the maintainers' patterns.
+  await recordIssue(context, fetched, { settings: settings.ok ? settings.settings : null });
+  return { outcome: "held", followUps: [await importBefore(job, entry, services)] };
 }
 
 async function forget(job: IssueJob, { database }: Services, readAt: string): Promise<FollowUp[]> {
@@ -121,12 +153,7 @@ async function isSinceInstallation(
 ): Promise<boolean> {
   if (job.cause === "opened") return true;
   if (job.cause !== "edited" && job.cause !== "commented") return false;
-  let { installedAt } = entry;
-  if (!installedAt) {
-    installedAt = (await services.installations.createdAt(job.installation)) ?? toTime(services.now());
-    await services.database.updateEntry(entry, { installedAt });
-  }
-  return Date.parse(issue.createdAt) >= Date.parse(installedAt);
+  return Date.parse(issue.createdAt) >= Date.parse(await findInstalledAt(job.installation, entry, services));
 }
 
 /** Issues that this one's answer depends on, and that are not on record or whose fix has not been looked up. */

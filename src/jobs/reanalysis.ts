@@ -3,37 +3,34 @@
 
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { KEYS } from "../catalog/bugs/summary.ts";
-import type { Database } from "../catalog/database.ts";
+import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../history/backfill.ts";
 import { ANALYSIS_VERSION } from "../model/analysis-version.ts";
 import type { JobOf } from "../queue/job.ts";
 import { type FollowUp, type Handled, jobAfter } from "./follow-up.ts";
 import type { Services } from "./services.ts";
 
-type Target = Pick<JobOf<"reanalyze">, "installation" | "repository">;
+/** A repository, as jobs name it. */
+export type Target = Pick<JobOf<"reanalyze">, "installation" | "repository">;
 
 /** Every sender uses one id, so the queue merges them. */
 function reanalysisJob({ installation, repository }: Target): JobOf<"reanalyze"> {
   return { id: `reanalyze-${repository.id}-${ANALYSIS_VERSION}`, installation, repository, kind: "reanalyze" };
 }
 
-/** What a triage queues when it notices old facts. On Lambda, which has no start, that is how an upgrade is noticed. */
+/** What a triage queues when it notices old facts. */
 export function reanalysisAfter(parent: Target, { view }: Bugs): FollowUp[] {
   return view.countWithKey(KEYS.oldAnalysis) > 0 ? [{ job: reanalysisJob(parent) }] : [];
 }
 
-/** What a server queues when it starts: a job for each installed repository that an earlier release imported. */
-export async function reanalysesAtStart(database: Database): Promise<JobOf<"reanalyze">[]> {
-  const jobs: JobOf<"reanalyze">[] = [];
-  for (const entry of await database.repositories()) {
-    const { id, owner, name, installation } = entry;
-    if (id === null || installation === null) continue;
-    const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
-    if (checkpoint && checkpoint.analysis < ANALYSIS_VERSION) {
-      jobs.push(reanalysisJob({ installation, repository: { id, owner, name } }));
-    }
-  }
-  return jobs;
+/** A job if an earlier release imported the repository, and otherwise none. */
+export async function reanalysisIfDue(
+  target: Target,
+  entry: RepositoryEntry,
+  database: Database,
+): Promise<JobOf<"reanalyze">[]> {
+  const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
+  return checkpoint && checkpoint.analysis < ANALYSIS_VERSION ? [reanalysisJob(target)] : [];
 }
 
 export async function handleReanalyze(

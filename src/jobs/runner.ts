@@ -2,28 +2,28 @@ import type { Job } from "../queue/job.ts";
 import type { JobOutcome, JobRunner, Queue } from "../queue/queue.ts";
 import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { fullName } from "../tracker/names.ts";
+import { handleCatchUp } from "./catch-up.ts";
 import { type Handled, originalDelivery } from "./follow-up.ts";
+import { handleBackfill, handleInstall } from "./import-jobs.ts";
 import { handleCommand, handleTriage } from "./issue-jobs.ts";
 import { describeError } from "./log.ts";
+import { handleTick } from "./periodic.ts";
+import { RateLimits } from "./rate-limits.ts";
 import { handleReanalyze } from "./reanalysis.ts";
-import {
-  handleBackfill,
-  handleErase,
-  handleFold,
-  handleInstall,
-  handleRelease,
-  handleRename,
-  handleUninstall,
-} from "./repository-jobs.ts";
+import { handleRefreshAround } from "./refresh-limit.ts";
+import { handleErase, handleFold, handleRelease, handleRename, handleUninstall } from "./repository-jobs.ts";
 import type { Services } from "./services.ts";
 
-const SPENDS_RATE_LIMIT: readonly Job["kind"][] = ["triage", "command", "backfill"];
+const SPENDS_RATE_LIMIT: readonly Job["kind"][] = ["triage", "command", "backfill", "catch-up"];
 
-/** Runs one job, queues what follows from it, and writes one log line. */
-export function createJobRunner(services: Services, queue: Queue): JobRunner {
+/** Runs one job, queues what follows from it, and writes one log line. `onDone` hears of each that ended well. */
+export function createJobRunner(
+  services: Services,
+  queue: Queue,
+  onDone?: (job: Job, handled: Handled) => void,
+): JobRunner {
   const { log, now } = services;
-  // GitHub wants no requests while a limit lasts, and each waiting job would spend several before it met the limit.
-  const limitedUntil = new Map<number, number>();
+  const limits = new RateLimits(now);
   return async (job): Promise<JobOutcome> => {
     const started = now();
     const line = (outcome: string): object => ({
@@ -39,19 +39,19 @@ export function createJobRunner(services: Services, queue: Queue): JobRunner {
       log.info({ ...line("rate-limited"), waitMs: delayMs }, "Job put off");
       return { status: "wait", delayMs };
     };
-    const limitedMs = (limitedUntil.get(job.installation) ?? 0) - started;
+    const limitedMs = limits.waitMs(job.installation);
     if (limitedMs > 0 && SPENDS_RATE_LIMIT.includes(job.kind)) return putOff(limitedMs);
     try {
-      const { outcome, followUps = [], details } = await handle(job, services);
+      const handled = await handle(job, services);
+      const { outcome, followUps = [], details } = handled;
+      if (outcome === "changed") limits.noteWrite(job.installation);
       const workMs = now() - started;
       for (const next of followUps) await queue.enqueue(next.job, next.delayMs);
       log.info({ ...line(outcome), workMs, followUps: followUps.length, ...details }, "Job done");
+      onDone?.(job, handled);
       return { status: "done" };
     } catch (error) {
-      if (error instanceof RateLimitError) {
-        limitedUntil.set(job.installation, now() + error.waitMs);
-        return putOff(error.waitMs);
-      }
+      if (error instanceof RateLimitError) return putOff(limits.noteLimit(job.installation, error));
       if (error instanceof RefusedError) {
         log.info(line(error.why), "Job dropped");
         return { status: "done" };
@@ -69,6 +69,12 @@ function handle(job: Job, services: Services): Promise<Handled> {
       return handleTriage(job, services);
     case "command":
       return handleCommand(job, services);
+    case "refresh-around":
+      return handleRefreshAround(job, services);
+    case "catch-up":
+      return handleCatchUp(job, services);
+    case "tick":
+      return handleTick(services);
     case "install":
       return handleInstall(job, services);
     case "backfill":

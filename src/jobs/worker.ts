@@ -1,12 +1,12 @@
 import type { Probot } from "probot";
-import { Database } from "../catalog/database.ts";
 import type { Host } from "../config/host.ts";
 import type { JobRunner, Queue } from "../queue/queue.ts";
 import type { Store } from "../store/store.ts";
 import { ProbotInstallations } from "../tracker/github/installations.ts";
 import { describeError, type Log } from "./log.ts";
-import { reanalysesAtStart } from "./reanalysis.ts";
+import { allPeriodicJobs } from "./periodic.ts";
 import { createJobRunner } from "./runner.ts";
+import { openDatabase } from "./services.ts";
 
 export interface WorkerOptions {
   probot: Pick<Probot, "auth">;
@@ -18,17 +18,29 @@ export interface WorkerOptions {
   now?: () => number;
 }
 
-/** Queues the work that an upgrade has left. A fault here must not keep the app from answering webhooks. */
+/** As often as serverless.yml schedules the same on Lambda. */
+const PERIOD_MS = 60 * 60 * 1000;
+
+/**
+ * Queues every repository's periodic jobs, which include an upgrade's, now and then once an hour. Returns the function
+ * that stops it. A fault here must not keep the app from answering webhooks.
+ */
 export async function queueUpgrades({
   store,
   queue,
   log,
-}: Pick<WorkerOptions, "store" | "queue" | "log">): Promise<void> {
-  try {
-    for (const job of await reanalysesAtStart(openDatabase(store, log))) await queue.enqueue(job);
-  } catch (error) {
-    log.error({ error: describeError(error) }, "Could not check for an upgrade");
-  }
+  now = Date.now,
+}: Pick<WorkerOptions, "store" | "queue" | "log" | "now">): Promise<() => void> {
+  const tick = async (): Promise<void> => {
+    try {
+      for (const job of await allPeriodicJobs(openDatabase(store, log), now())) await queue.enqueue(job);
+    } catch (error) {
+      log.error({ error: describeError(error) }, "Could not queue the periodic jobs");
+    }
+  };
+  await tick();
+  const timer = setInterval(tick, PERIOD_MS).unref();
+  return () => clearInterval(timer);
 }
 
 /** The job runner as every host wires it. Keep it between jobs: it caches each repository's index. */
@@ -36,8 +48,4 @@ export function createWorker({ probot, store, queue, host, log, now = Date.now }
   const database = openDatabase(store, log);
   const installations = new ProbotInstallations((installation) => probot.auth(installation));
   return createJobRunner({ database, installations, host, now, log }, queue);
-}
-
-function openDatabase(store: Store, log: Log): Database {
-  return new Database(store, (error) => log.error({ error: error.message }, "Record left out of the index"));
 }

@@ -2,10 +2,13 @@
 export class RateLimitError extends Error {
   override readonly name = "RateLimitError";
   readonly waitMs: number;
+  /** Whether it limits bursts, and is not the hourly allowance. GitHub wants longer waits when such a limit recurs. */
+  readonly isSecondary: boolean;
 
-  constructor(waitMs: number) {
+  constructor(waitMs: number, isSecondary = false) {
     super(`GitHub's rate limit is used up for the next ${Math.ceil(waitMs / 1000)} s`);
     this.waitMs = waitMs;
+    this.isSecondary = isSecondary;
   }
 }
 

@@ -3,6 +3,9 @@ import type { Comment, Tracker } from "../tracker/tracker.ts";
 /** Ends the triage comment. It comes last so that the first line is the answer, in a notification too. */
 export const TRIAGE_MARKER = "<!-- inquest:triage -->";
 
+/** Every workflow of a repository writes under this login, so it does not prove that something is the bot's. */
+export const WORKFLOW_LOGIN = "github-actions[bot]";
+
 const MARKER_START = "<!-- inquest:";
 
 /** Ends the reply to one command. */
@@ -16,12 +19,23 @@ export function hasMarker(body: string): boolean {
   return text.startsWith(MARKER_START, text.lastIndexOf("\n") + 1);
 }
 
-/** The bot's own comments that carry this marker, oldest first. */
-export async function findOwnComments(tracker: Tracker, comments: Comment[], marker: string): Promise<Comment[]> {
+/** The bot's own comments that carry this marker, oldest first. `recorded` is the id that the record has for it. */
+export async function findOwnComments(
+  tracker: Tracker,
+  comments: Comment[],
+  marker: string,
+  recorded: number | null = null,
+): Promise<Comment[]> {
   // A maintainer may have edited the comment, and added text after the marker.
   const marked = comments.filter(({ body }) => body.includes(`\n${marker}`));
   if (marked.length === 0) return [];
   const self = await tracker.selfLogin();
+  if (self === WORKFLOW_LOGIN) {
+    // Another workflow may repeat the marker among text of its own.
+    return marked.filter(
+      ({ id, author, body }) => author.login === self && (id === recorded || body.trimEnd().endsWith(`\n${marker}`)),
+    );
+  }
   // Run with a person's token or with none, the command still has to recognise what the app wrote.
   const isApp = self?.endsWith("[bot]") ?? false;
   return marked.filter(({ author }) => author.login === self || (!isApp && author.isBot));

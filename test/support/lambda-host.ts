@@ -2,6 +2,7 @@
 
 import type { SqsHandler } from "../../src/hosts/lambda/consumer.ts";
 import { createReviveHandler } from "../../src/hosts/lambda/revive.ts";
+import { createScheduleHandler } from "../../src/hosts/lambda/schedule.ts";
 import { createTimerHandler } from "../../src/hosts/lambda/timer.ts";
 import { createWebhookHandler } from "../../src/hosts/lambda/webhook.ts";
 import { createWorkerHandler } from "../../src/hosts/lambda/worker.ts";
@@ -57,6 +58,7 @@ export function createLambdaHost({ store, credentials, now, log, workers = 4, en
     return {
       life,
       webhook: createWebhookHandler(runtimeOf("webhook")),
+      schedule: createScheduleHandler(runtimeOf("schedule")),
       revive: createReviveHandler(runtimeOf("revive")),
       sources: [source("timer", createTimerHandler), source("worker", createWorkerHandler, workers)],
     };
@@ -116,6 +118,7 @@ export function createLambdaHost({ store, credentials, now, log, workers = 4, en
       for (startWhatIsDue(); running.size > 0; startWhatIsDue())
         await new Promise<void>((resolve) => wake.push(resolve));
     },
+    tick: () => instances.schedule(),
     nextDueAt: () => sqs.nextVisibleAt("JobsQueue", "DelaysQueue"),
     deadLetters: async () => sqs.bodies("DeadLettersQueue").map((body) => JSON.parse(body) as Job),
     async reviveDeadLetters() {

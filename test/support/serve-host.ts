@@ -15,6 +15,8 @@ export async function createServeHost({ store, credentials, now, log, workers = 
     return { probot, queue, worker: createWorker({ probot, store, queue, host: readHost(env), log, now }) };
   };
   let running = await boot();
+  /** Queues the periodic jobs once, with no timer. */
+  const tick = async () => (await queueUpgrades({ store, queue: running.queue, log, now }))();
   return {
     async deliver({ headers, body }) {
       const { "x-github-delivery": id, "x-github-event": name, "x-hub-signature-256": signature } = headers;
@@ -34,8 +36,9 @@ export async function createServeHost({ store, credentials, now, log, workers = 
     reviveDeadLetters: () => reviveDeadLetters(store),
     async restart() {
       running = await boot();
-      await queueUpgrades({ store, queue: running.queue, log });
+      await tick();
     },
+    tick,
     stop: () => running.queue.stop(),
   };
 }

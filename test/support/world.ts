@@ -2,7 +2,10 @@
 import { afterEach, expect } from "@jest/globals";
 import { toIndexEntry } from "../../src/catalog/bugs/summary.ts";
 import { Database } from "../../src/catalog/database.ts";
+import { readHost } from "../../src/config/host.ts";
+import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../../src/history/backfill.ts";
 import { createLog } from "../../src/jobs/log.ts";
+import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
 import { TRIAGE_MARKER } from "../../src/triage/own-comments.ts";
 import { FakeGitHub } from "./fake-github.ts";
 import { FaultyStore } from "./faulty-store.ts";
@@ -19,10 +22,20 @@ afterEach(async () => {
   for (const cleanUp of cleanUps.splice(0)) await cleanUp();
 });
 
+async function importNothing(store, repo) {
+  const database = new Database(store, () => {});
+  const entry = await database.findOrAdd(repo.reference, repo.installationId);
+  const tracker = new RecordedTracker(repo.reference);
+  const begun = await new Backfill(database, entry, { tracker, host: readHost({}), now: Date.now }).begin();
+  await database.document(entry, CHECKPOINT_NAME, checkpointSchema).update(() => ({ ...begun, phase: "done" }));
+}
+
 export async function createWorld({
   host: hostName = "serve",
   repository = "example/terraform-provider-aws",
   installed = true,
+  /** Whether the store starts with the finished import of an empty tracker. */
+  imported = installed,
   settings = null,
   workers = 4,
   env = {},
@@ -35,6 +48,7 @@ export async function createWorld({
   const repo = github.addRepository(repository, { installed });
   if (settings !== null) repo.setFile(".github/inquest.yml", settings);
   const store = new FaultyStore();
+  if (imported) await importNothing(store.inner, repo);
   const logLines: string[] = [];
   const log = createLog({ LOG_LEVEL: "debug" }, { write: (line) => logLines.push(line) });
   const credentials = { appId: github.app.id, privateKey: github.app.privateKey, secret: github.app.webhookSecret };

@@ -5,7 +5,7 @@ import { importThreads } from "../../history/import-threads.ts";
 import { count } from "../../text/markdown.ts";
 import { fullName } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { connect, openDatabase, repositoryArgument, type StoreOption } from "../context.ts";
+import { connect, connectAsApp, openDatabase, repositoryArgument, type StoreOption } from "../context.ts";
 import { countLines, threadsIn } from "../issue-file.ts";
 import { Progress } from "../output/progress.ts";
 import { note, print } from "../output/terminal.ts";
@@ -59,8 +59,13 @@ async function fromFile(
 }
 
 async function fromGitHub(database: Database, name: RepositoryName, { full, env, progress }: Run): Promise<string> {
-  if (!env.GITHUB_TOKEN) note("Without GITHUB_TOKEN, GitHub allows 60 requests an hour, so this may wait a lot.");
-  const tracker = await progress.retrying(() => connect(name, env));
+  const asApp = env.GITHUB_TOKEN ? null : await progress.retrying(() => connectAsApp(name, env));
+  if (!env.GITHUB_TOKEN && !asApp) {
+    note(
+      "Without GITHUB_TOKEN or an app that is installed there, GitHub allows 60 requests an hour, so this may wait a lot.",
+    );
+  }
+  const tracker = asApp ?? (await progress.retrying(() => connect(name, env)));
   const entry = await database.findOrAdd(tracker.repository);
   const backfill = new Backfill(database, entry, { tracker, host: readHost(env), now: Date.now });
   let place = await backfill.begin({ full });

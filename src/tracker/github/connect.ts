@@ -1,9 +1,11 @@
 import { Octokit } from "@octokit/rest";
+import pMemoize from "p-memoize";
+import { z } from "zod";
 import { GitHubError } from "../errors.ts";
 import { fullName } from "../names.ts";
-import type { RepositoryName } from "../tracker.ts";
-import { GitHubClient } from "./client.ts";
-import { isGone } from "./errors.ts";
+import type { Installations, RepositoryName } from "../tracker.ts";
+import { GitHubClient, type OctokitRequest } from "./client.ts";
+import { isForbidden, isGone, nullIf } from "./errors.ts";
 import { repositoryPath } from "./repository.ts";
 import { repositoryShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
@@ -12,19 +14,15 @@ const ignore = (): void => {};
 /** Octokit's default log is the console, which belongs to the command's own output. */
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
+interface TokenOptions {
+  token: string | null;
+  baseUrl: string;
+}
+
 /** Opens a repository with a personal token or none, under its current name. */
-export async function connectWithToken(
-  name: RepositoryName,
-  options: { token: string | null; baseUrl: string },
-): Promise<GitHubTracker> {
-  const { token, baseUrl } = options;
-  const { request } = new Octokit({
-    ...(token && { auth: token }),
-    baseUrl: baseUrl.endsWith("/") ? baseUrl.slice(0, -1) : baseUrl,
-    userAgent: "inquest",
-    log: SILENT,
-    request: { log: SILENT },
-  });
+export async function connectWithToken(name: RepositoryName, options: TokenOptions): Promise<GitHubTracker> {
+  const { token } = options;
+  const request = requestWith(options);
   try {
     const repository = (await new GitHubClient(request).send({ url: repositoryPath(name) })).as(repositoryShape);
     return new GitHubTracker(request, repository, { credentials: token ? "token" : "none" });
@@ -41,4 +39,28 @@ export async function connectWithToken(
     }
     throw error;
   }
+}
+
+/** GitHub as one token sees it, in place of an app's installations. `botLogin` is for a token that is no person's. */
+export function tokenInstallations(options: TokenOptions, botLogin: string): Installations {
+  const request = requestWith(options);
+  const selfLogin = pMemoize(async () => {
+    const answer = await nullIf(new GitHubClient(request).send({ url: "/user" }), isForbidden, isGone);
+    return answer?.as(z.object({ login: z.string() })).login ?? botLogin;
+  });
+  return {
+    open: async (_, repository) => new GitHubTracker(request, repository, { credentials: "token", selfLogin }),
+    createdAt: async () => null,
+    covers: async () => true,
+  };
+}
+
+function requestWith({ token, baseUrl }: TokenOptions): OctokitRequest {
+  return new Octokit({
+    ...(token && { auth: token }),
+    baseUrl: baseUrl.endsWith("/") ? baseUrl.slice(0, -1) : baseUrl,
+    userAgent: "inquest",
+    log: SILENT,
+    request: { log: SILENT },
+  }).request;
 }

@@ -63,7 +63,10 @@ export function rateLimitError(headers: ResponseHeaders, now: number): RateLimit
     // Every answer names the hourly reset, but it says nothing about a secondary limit.
     waitMs = reset - sentAt + RESET_MARGIN_MS;
   }
-  return new RateLimitError(Number.isNaN(waitMs) ? DEFAULT_WAIT_MS : Math.max(waitMs, RESET_MARGIN_MS));
+  return new RateLimitError(
+    Number.isNaN(waitMs) ? DEFAULT_WAIT_MS : Math.max(waitMs, RESET_MARGIN_MS),
+    !isUsedUp(headers),
+  );
 }
 
 export function uninstalledError(): RefusedError {

@@ -1,11 +1,11 @@
 import pMemoize from "p-memoize";
 import type { ProbotOctokit } from "probot";
 import { z } from "zod";
-import type { Installations, Repository, Tracker, TrackerWriter } from "../tracker.ts";
+import type { Installations, Repository, RepositoryName, Tracker, TrackerWriter } from "../tracker.ts";
 import { type Answer, GitHubClient } from "./client.ts";
 import { isGone, nullIf, uninstalledError } from "./errors.ts";
 import { repositoryPath } from "./repository.ts";
-import { timeShape } from "./shapes.ts";
+import { repositoryShape, timeShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
 
 type Auth = (installation?: number) => Promise<ProbotOctokit>;
@@ -27,6 +27,15 @@ export class ProbotInstallations implements Installations {
       selfLogin: () => this.#botLogin(),
       onUnauthorized: () => this.#refuseIfUninstalled(installation),
     });
+  }
+
+  /** Opens a repository under its current name, through the installation that covers it. Null if none does. */
+  async openByName(name: RepositoryName): Promise<Tracker | null> {
+    const answer = await nullIf(this.#askAsApp(`${repositoryPath(name)}/installation`), isGone);
+    if (!answer) return null;
+    const { id } = answer.as(z.object({ id: z.number() }));
+    const client = new GitHubClient((await this.#auth(id)).request);
+    return this.open(id, (await client.send({ url: repositoryPath(name) })).as(repositoryShape));
   }
 
   createdAt(installation: number): Promise<string | null> {

@@ -1,5 +1,6 @@
 import type { BotState } from "../../catalog/records/record.ts";
 import type { Comment, Issue, LabelEvent, Tracker } from "../../tracker/tracker.ts";
+import { WORKFLOW_LOGIN } from "../own-comments.ts";
 import type { WantedLabel } from "../plan/labels.ts";
 import { allowedLabels } from "./allowed-labels.ts";
 
@@ -46,9 +47,10 @@ export async function labelChanges(
   const self = events.some(({ actor, label }) => actor.isBot || includes(bot.labels, label))
     ? await tracker.selfLogin()
     : null;
-  // With a person's token, the bot's labels and that person's own look alike, and only the record tells them apart.
+  // Under a person's login or a workflow's, the bot's labels look like theirs, and only the record tells them apart.
   const isOwn = ({ actor, action, label }: LabelEvent): boolean =>
-    actor.login === self && (actor.isBot || (action === "added" && includes(bot.labels, label)));
+    actor.login === self &&
+    ((actor.isBot && self !== WORKFLOW_LOGIN) || (action === "added" && includes(bot.labels, label)));
   const historyOf = (name: string): LabelEvent[] => events.filter(({ label }) => includes([label], name));
 
   const wasRemovedByPerson = (name: string): boolean => {
@@ -56,6 +58,8 @@ export async function labelChanges(
     return removals.length > 0 ? !removals.every(isOwn) : includes(bot.labels, name);
   };
   const wasAddedByBot = (name: string): boolean => {
+    // As a workflow the bot puts no label back, so one that came back is somebody else's.
+    if (self === WORKFLOW_LOGIN && historyOf(name).some(({ action }) => action === "removed")) return false;
     const last = historyOf(name).at(-1);
     return last ? last.action === "added" && isOwn(last) : includes(bot.labels, name);
   };

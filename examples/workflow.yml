@@ -1,0 +1,25 @@
+# Save as .github/workflows/inquest.yml.
+name: Inquest
+on:
+  issues:
+    types: [opened, edited, closed, reopened, deleted, transferred, milestoned, demilestoned, unlocked]
+  issue_comment:
+  release:
+    types: [published]
+  schedule:
+    - cron: "23 */6 * * *"
+  workflow_dispatch:
+
+permissions:
+  issues: write
+  pull-requests: read
+  contents: write # for the database, in refs/inquest/database
+
+jobs:
+  triage:
+    if: ${{ !github.event.issue.pull_request }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    concurrency: inquest
+    steps:
+      - uses: INQUEST-OWNER/inquest@COMMIT-SHA
