@@ -3,7 +3,13 @@ import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { build } from "esbuild";
 
-const BENCHMARKS = { analysis: "analysis.mjs", scale: "scale.ts", load: "load.ts", lambda: "lambda.mjs" };
+const BENCHMARKS = {
+  analysis: "analysis.mjs",
+  scale: "scale.ts",
+  load: "load.ts",
+  lambda: "lambda.mjs",
+  action: "action.ts",
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !(name in BENCHMARKS));

@@ -72,6 +72,11 @@ test("the permissions that are documented are those of app.yml", () => {
   expect(documented.map((row) => row.toLowerCase().replace("pull requests", "pull_requests"))).toEqual(manifest);
 });
 
+test("getting started shows the example workflow", () => {
+  const [, workflow] = /```yaml\n([^`]*)```/.exec(read("docs/getting-started.md"));
+  expect(parse(workflow)).toEqual(parse(read("examples/workflow.yml")));
+});
+
 test("the README's comment is one that the bot wrote", () => {
   const quoted = found(read("README.md"), /^> ?(.*)$/gm).filter(Boolean);
   expect(quoted.length).toBeGreaterThan(4);

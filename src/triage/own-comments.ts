@@ -30,13 +30,29 @@ export async function findOwnComments(
   const marked = comments.filter(({ body }) => body.includes(`\n${marker}`));
   if (marked.length === 0) return [];
   const self = await tracker.selfLogin();
-  if (self === WORKFLOW_LOGIN) {
-    // Another workflow may repeat the marker among text of its own.
-    return marked.filter(
-      ({ id, author, body }) => author.login === self && (id === recorded || body.trimEnd().endsWith(`\n${marker}`)),
-    );
-  }
+  if (self === WORKFLOW_LOGIN) return ownAmongWorkflows(tracker, comments, marker, recorded);
   // Run with a person's token or with none, the command still has to recognise what the app wrote.
   const isApp = self?.endsWith("[bot]") ?? false;
   return marked.filter(({ author }) => author.login === self || (!isApp && author.isBot));
+}
+
+/**
+ * Another workflow may repeat what somebody wrote, marker and all. So beside the comment on record, one counts only if
+ * the marker ends it, and nobody else in the thread has typed that marker.
+ */
+async function ownAmongWorkflows(
+  tracker: Tracker,
+  comments: Comment[],
+  marker: string,
+  recorded: number | null,
+): Promise<Comment[]> {
+  const line = `\n${marker}`;
+  const isByWorkflow = ({ author }: Comment): boolean => author.login === WORKFLOW_LOGIN;
+  const likely = comments.filter(
+    (comment) => isByWorkflow(comment) && (comment.id === recorded || comment.body.trimEnd().endsWith(line)),
+  );
+  const unproven = likely.find(({ id }) => id !== recorded);
+  if (!unproven) return likely;
+  const texts = [await tracker.issue(unproven.issue), ...comments.filter((comment) => !isByWorkflow(comment))];
+  return texts.some((text) => `\n${text?.body}`.includes(line)) ? likely.filter(({ id }) => id === recorded) : likely;
 }

@@ -17,7 +17,7 @@ import { answerApi } from "./github/api.ts";
 import { failure } from "./github/http.ts";
 import { answerLogHost, LOG_HOSTS } from "./github/log-hosts.ts";
 import { FakeRepository } from "./github/repository.ts";
-import type { Content, Limits, SignedWebhook, Webhook } from "./github/state.ts";
+import type { Content, Installation, Limits, SignedWebhook, Webhook } from "./github/state.ts";
 import { API_HOST, answerDirectly, intercept, listen, locate } from "./github/transports.ts";
 import { World } from "./github/world.ts";
 
@@ -91,6 +91,12 @@ export class FakeGitHub {
   /** A personal access token of this user. */
   addToken(login: string) {
     return this.#world.issueToken({ kind: "user", login });
+  }
+
+  /** A workflow's token for an installed repository. From then on, the app's writes appear as a workflow's do. */
+  addWorkflowToken(repository: FakeRepository) {
+    this.app.login = "github-actions[bot]";
+    return this.#world.issueToken({ kind: "installation", installation: repository.installation as Installation });
   }
 
   /** Returns the gist's page. */

@@ -118,6 +118,13 @@ describe("the packaged functions", () => {
     expect(repo.botComments(opened.number)).toHaveLength(1);
   });
 
+  test("answer an issue whose webhook never came, on schedule", async () => {
+    const opened = reportCrash();
+    await stack.functions.schedule.invoke({});
+    await stack.drain();
+    expect(repo.botComments(opened.number)).toHaveLength(1);
+  });
+
   test("empty the bucket when the app is uninstalled", async () => {
     expect(await storedKeys()).not.toEqual([]);
     await github.deliver(repo.uninstall());
