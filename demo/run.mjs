@@ -11,7 +11,8 @@ const versionField = (version) => `### Terraform Version\n\nTerraform v${version
 
 const store = mkdtempSync(join(tmpdir(), "inquest-demo-"));
 const { logHost, request, waitFor, stop } = await startStage(store);
-const triaged = (number, cause) => waitFor((line) => line.issue === number && line.cause === cause);
+const triaged = (number, cause) =>
+  waitFor((line) => line.msg === "Job done" && line.issue === number && line.cause === cause);
 
 async function open(title, body) {
   const { number } = await request("reporter", "POST", "/issues", { title, body });

@@ -23,6 +23,8 @@ export const repositoryEntrySchema = storedObject({
   installation: z.number().int().nullable(),
   installedAt: z.string().nullable(),
   importing: z.boolean(),
+  /** Set once an import is known to have ended, so that a triage need not read its checkpoint. */
+  imported: z.boolean().optional(),
   /** The job that began the import, and when to take the import for stalled if no further step has been made. */
   importLease: storedObject({ job: z.string(), until: z.string() }).optional(),
   /** Changes up to this time have been seen, whether or not their events arrived. */

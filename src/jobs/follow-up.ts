@@ -12,6 +12,8 @@ export interface FollowUp {
 export interface Handled {
   outcome: string;
   followUps?: FollowUp[];
+  /** Whether the work is still to do, by a follow-up. */
+  isPutOff?: boolean;
   /** The labels that the job put on its issue. */
   labelled?: string[];
   /** More for the job's log line. */

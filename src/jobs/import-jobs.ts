@@ -63,8 +63,12 @@ export async function isImportMissing(
     // If the job that began the import runs again, it may have died before it could queue the first step.
     if (lease && lease.job !== job.id && Date.parse(lease.until) > now()) return false;
   } else {
+    if (entry.imported) return false;
     const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
-    if (checkpoint && (checkpoint.phase === "done" || checkpoint.run > 1)) return false;
+    if (checkpoint && (checkpoint.phase === "done" || checkpoint.run > 1)) {
+      await database.updateEntry(entry, { imported: true });
+      return false;
+    }
   }
   return installations.covers(job.repository);
 }
@@ -106,7 +110,7 @@ async function importStep(job: JobOf<"backfill">, { database, installations, hos
   const details = { phase, issues, comments };
   const released = job.held ? [{ job: job.held.job }] : [];
   if (phase === "done") {
-    await database.updateEntry(entry, { importing: false, importLease: undefined });
+    await database.updateEntry(entry, { importing: false, imported: true, importLease: undefined });
     const followUps = [...released, ...(await refreshesAfterImport(job, catalog)), ...foldAfter(job, catalog)];
     return { outcome: "imported", details, followUps };
   }

@@ -79,7 +79,7 @@ export function handleCommand(job: JobOf<"command">, services: Services): Promis
       await noteAnswered(database, entry, job.comment);
       return { outcome };
     }
-    if (outcome === "missing" && job.rereads) return { outcome, followUps: reread(job) };
+    if (outcome === "missing" && job.rereads) return { outcome, isPutOff: true, followUps: reread(job) };
     const next = triageAfter(job, job.issue, outcome === "accepted" ? "asked" : "commented").job;
     return { outcome, followUps: [{ job: { ...next, by: job.by } }] };
   });
@@ -116,7 +116,7 @@ async function withIssue(
   const tracker = await installations.open(job.installation, job.repository);
   const readAt = toTime(now());
   const issue = await tracker.issue(job.issue);
-  if (!issue && job.rereads) return { outcome: "missing", followUps: reread(job) };
+  if (!issue && job.rereads) return { outcome: "missing", isPutOff: true, followUps: reread(job) };
   if (!issue) return { outcome: "gone", followUps: await forget(job, services, readAt) };
   // A token can still read a public repository that has left the installation, and only a delayed job would try.
   const isDelayed = isReread(job) || (job.kind === "triage" && (job.cause === "retry" || job.cause === "state"));
@@ -132,7 +132,7 @@ async function withIssue(
   if (job.wasHeld || !(await isImportMissing(job, entry, services))) return work({ context, entry, fetched, settings });
   // An import knows no settings, so it would read this issue's logs without the maintainers' patterns.
   await recordIssue(context, fetched, { settings: settings.ok ? settings.settings : null });
-  return { outcome: "held", followUps: [await importBefore(job, entry, services)] };
+  return { outcome: "held", isPutOff: true, followUps: [await importBefore(job, entry, services)] };
 }
 
 async function forget(job: IssueJob, { database }: Services, readAt: string): Promise<FollowUp[]> {

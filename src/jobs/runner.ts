@@ -47,7 +47,10 @@ export function createJobRunner(
       if (outcome === "changed") limits.noteWrite(job.installation);
       const workMs = now() - started;
       for (const next of followUps) await queue.enqueue(next.job, next.delayMs);
-      log.info({ ...line(outcome), workMs, followUps: followUps.length, ...details }, "Job done");
+      log.info(
+        { ...line(outcome), workMs, followUps: followUps.length, ...details },
+        handled.isPutOff ? "Job put off" : "Job done",
+      );
       onDone?.(job, handled);
       return { status: "done" };
     } catch (error) {

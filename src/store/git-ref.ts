@@ -57,6 +57,7 @@ export class GitRefStore implements Store {
     if (this.#changed.size === 0) return;
     const [remote, ref] = [this.#remote, this.location];
     const commit = await this.#commit();
+    if (commit === this.#base) return;
     const lease = `--force-with-lease=${ref}:${this.#base ?? ""}`;
     try {
       await remote.run(["push", "--quiet", "--no-verify", lease, remote.url, `${commit}:${ref}`]);
@@ -96,7 +97,7 @@ export class GitRefStore implements Store {
     }
   }
 
-  /** Makes the commit in the scratch repository, from the base's tree and the changes. */
+  /** Makes the commit in the scratch repository, from the base's tree and the changes. If they cancel out, gives the base. */
   async #commit(): Promise<string> {
     const remote = this.#remote;
     const tree = this.#base && (await remote.text(["rev-parse", `${this.#base}^{tree}`]));
@@ -112,6 +113,7 @@ export class GitRefStore implements Store {
     }
     const stream = Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
     await remote.run(["fast-import", "--quiet", "--force", "--date-format=now"], stream);
-    return remote.text(["rev-parse", OUTGOING]);
+    const isSame = tree === (await remote.text(["rev-parse", `${OUTGOING}^{tree}`]));
+    return isSame && this.#base ? this.#base : remote.text(["rev-parse", OUTGOING]);
   }
 }

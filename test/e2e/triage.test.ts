@@ -35,7 +35,7 @@ describe("a new issue", () => {
     async (name) => {
       const world = await createWorld({ repository: `example/${name}` });
       await world.open(OTHER_CRASH);
-      await world.host.restart();
+      await world.host.restart({ periodic: false });
       const [requests, storeRequests] = [world.github.requests.length, world.store.requests.length];
       const opened = world.repo.openIssue({ body: world.github.addGist({ "crash.log": providerCrash() }) });
       world.pass(2000);

@@ -68,10 +68,17 @@ test("a server analyses again when it starts, with no event, and only once", asy
   await world.settle();
   expect(await crashesOnRecord(world, 1)).toBe(1);
 
-  const requests = world.github.requests.length;
+  const lines = world.logLines.length;
   await world.host.restart();
   await world.settle();
-  expect(world.github.requests).toHaveLength(requests);
+  expect(
+    new Set(
+      world
+        .logs()
+        .slice(lines)
+        .flatMap(({ job }) => job ?? []),
+    ),
+  ).toEqual(new Set(["catch-up"]));
 });
 
 test("a remark on an old issue starts no comment, while new evidence or a command does", async () => {

@@ -34,9 +34,9 @@ export async function createServeHost({ store, credentials, now, log, workers = 
     nextDueAt: () => running.queue.nextDueAt(),
     deadLetters: async () => (await listDeadLetters(store)).map(({ job }) => job),
     reviveDeadLetters: () => reviveDeadLetters(store),
-    async restart() {
+    async restart({ periodic = true } = {}) {
       running = await boot();
-      await tick();
+      if (periodic) await tick();
     },
     tick,
     stop: () => running.queue.stop(),

@@ -2,10 +2,7 @@
 import { afterEach, expect } from "@jest/globals";
 import { toIndexEntry } from "../../src/catalog/bugs/summary.ts";
 import { Database } from "../../src/catalog/database.ts";
-import { readHost } from "../../src/config/host.ts";
-import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../../src/history/backfill.ts";
 import { createLog } from "../../src/jobs/log.ts";
-import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
 import { TRIAGE_MARKER } from "../../src/triage/own-comments.ts";
 import { FakeGitHub } from "./fake-github.ts";
 import { FaultyStore } from "./faulty-store.ts";
@@ -25,9 +22,7 @@ afterEach(async () => {
 async function importNothing(store, repo) {
   const database = new Database(store, () => {});
   const entry = await database.findOrAdd(repo.reference, repo.installationId);
-  const tracker = new RecordedTracker(repo.reference);
-  const begun = await new Backfill(database, entry, { tracker, host: readHost({}), now: Date.now }).begin();
-  await database.document(entry, CHECKPOINT_NAME, checkpointSchema).update(() => ({ ...begun, phase: "done" }));
+  await database.updateEntry(entry, { imported: true });
 }
 
 export async function createWorld({
