@@ -18,11 +18,14 @@ runs:
       with:
         node-version: 24
         package-manager-cache: false
-    # This step has no token, and no package's install script runs.
+    # The locked packages, with only the bundler among those for development. No token is set, and no install script runs.
     - name: Install Inquest
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && node scripts/build.mjs
+      run: |
+        esbuild=$(node -p 'require("./package-lock.json").packages["node_modules/esbuild"].version')
+        npm install --omit=dev --save-prod --no-save --ignore-scripts --no-audit --no-fund "esbuild@$esbuild"
+        node scripts/build.mjs
     - name: Run Inquest
       shell: bash
       env:

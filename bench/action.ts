@@ -35,7 +35,7 @@ function install() {
   const steps: { name?: string; run: string }[] = parse(readFileSync("action.yml", "utf8")).runs.steps;
   const command = steps.find(({ name }) => name === "Install Inquest")?.run ?? "false";
   const env = { ...process.env, npm_config_cache: join(directory, "npm-cache") };
-  return timed(() => execSync(`${command} && node dist/inquest.js --version`, { cwd, env, stdio: "pipe" }));
+  return timed(() => execSync(`set -e\n${command}\nnode dist/inquest.js --version`, { cwd, env, stdio: "pipe" }));
 }
 
 try {
