@@ -1,3 +1,4 @@
+import { least } from "d3-array";
 import { distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { settingsJsonSchema } from "./settings.ts";
@@ -8,12 +9,17 @@ type JsonSchema = z.core.JSONSchema._JSONSchema;
 /** Messages quote no more of the file than this. */
 const LONGEST_QUOTE = 60;
 
+/** Made at the first unknown key, and only once: it takes about a millisecond. */
+let jsonSchema: JsonSchema | undefined;
+
 /** Words each of zod's issues as one sentence, with the path of the key at fault. Needs `reportInput`. */
 export function explainIssues(issues: z.core.$ZodIssue[], parent: Path = []): { path: Path; message: string }[] {
   return issues.flatMap((issue) => {
     const path = [...parent, ...issue.path];
     if (issue.code === "unrecognized_keys") {
-      return issue.keys.map((key) => ({ path: [...path, key], message: explainUnknownKey(key, path) }));
+      jsonSchema ??= settingsJsonSchema();
+      const known = keysAt(jsonSchema, path);
+      return issue.keys.map((key) => ({ path: [...path, key], message: explainUnknownKey(key, path, known) }));
     }
     // The branch of a union that had the right type knows what is really wrong.
     const branch = issue.code === "invalid_union" && issue.errors.find((errors) => !errors.some(isWrongType));
@@ -34,11 +40,11 @@ function predicateOf(issue: z.core.$ZodIssue): string {
   return typeof issue.input === "string" ? `${choice} (the nearest is "${nearest(issue.input, values)}")` : choice;
 }
 
-function explainUnknownKey(key: string, parent: Path): string {
+function explainUnknownKey(key: string, parent: Path, known: string[]): string {
   if (key === "hosts")
     return "The hosts to download from are the operator's setting, INQUEST_HOSTS, not a repository's.";
   const place = parent.length > 0 ? ` in ${nameOf(parent)}` : "";
-  const suggestion = nearest(key, keysAt(settingsJsonSchema(), parent));
+  const suggestion = nearest(key, known);
   return `Unknown key ${JSON.stringify(key.slice(0, LONGEST_QUOTE))}${place}: did you mean "${suggestion}"?`;
 }
 
@@ -55,7 +61,7 @@ function nearest(written: string, choices: string[]): string | undefined {
   // Relative to length, or the shortest choice would be nearest to everything.
   const gap = (choice: string): number =>
     distance(wanted, choice.toLowerCase()) / Math.max(wanted.length, choice.length);
-  return choices.toSorted((a, b) => gap(a) - gap(b))[0];
+  return least(choices, gap);
 }
 
 /** Such as `rules[0].pattern`. */

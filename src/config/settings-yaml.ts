@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isAlias, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument, visit } from "yaml";
 
 export interface SettingsProblem {
   /** Counted from 1. Null where the fault has no one place. */
@@ -11,12 +11,11 @@ export type ParsedYaml =
   | { ok: true; value: unknown; lineOf: (path: PropertyKey[]) => number | null }
   | { ok: false; problems: SettingsProblem[] };
 
-/** Room for several hundred rules. The parser's check for duplicate keys is quadratic. */
+/** Room for several hundred rules. */
 const MAX_KILOBYTES = 128;
 
 /** For the errors that the library words for programmers. */
 const CLEARER_ERRORS: Partial<Record<string, string>> = {
-  DUPLICATE_KEY: "this key appears twice",
   MULTIPLE_DOCS: "the file must hold one document",
   BAD_DQ_ESCAPE: "a backslash inside double quotes starts an escape, so put patterns in single quotes",
 };
@@ -28,13 +27,17 @@ export function parseYaml(text: string): ParsedYaml {
   }
   try {
     const lineCounter = new LineCounter();
-    const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+    // The parser's own check for duplicate keys is quadratic, so `indexKeys` does that.
+    const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error", uniqueKeys: false } as const;
+    const document = parseDocument(text, options);
     // A warning is an unknown tag, such as an unquoted `!= 1.2`, whose text would be lost. Later errors mostly
     // follow from the first.
     const [fault] = [...document.errors, ...document.warnings];
     if (fault) return invalid(lineCounter.linePos(fault.pos[0]).line, CLEARER_ERRORS[fault.code] ?? fault.message);
+    const { pairs, repeatedAt } = indexKeys(document);
+    if (repeatedAt < Infinity) return invalid(lineCounter.linePos(repeatedAt).line, "this key appears twice");
     const lineOf = (path: PropertyKey[]): number | null => {
-      const offset = offsetOf(document, path);
+      const offset = offsetOf(document, pairs, path);
       return offset === undefined ? null : lineCounter.linePos(offset).line;
     };
     return { ok: true, value: document.toJS(), lineOf };
@@ -48,13 +51,36 @@ function invalid(line: number | null, reason: string): ParsedYaml {
   return { ok: false, problems: [{ line, message: `Invalid YAML: ${reason}.` }] };
 }
 
+/** Each mapping's pairs by their key. */
+type Pairs = Map<unknown, Map<string, Pair>>;
+
+/** Also finds where the first repeated key starts, which is at infinity if there is none. */
+function indexKeys(document: Document): { pairs: Pairs; repeatedAt: number } {
+  const pairs: Pairs = new Map();
+  let repeatedAt = Infinity;
+  visit(document, {
+    Map(_, mapping) {
+      const byKey = new Map<string, Pair>();
+      pairs.set(mapping, byKey);
+      for (const pair of mapping.items) {
+        // A merge key, `<<`, is a symbol, and may be repeated.
+        if (!isScalar(pair.key) || typeof pair.key.value === "symbol") continue;
+        const key = String(pair.key.value);
+        if (byKey.has(key)) repeatedAt = Math.min(repeatedAt, pair.key.range?.[0] ?? 0);
+        byKey.set(key, pair);
+      }
+    },
+  });
+  return { pairs, repeatedAt };
+}
+
 /** Where the path's last key starts, or its nearest ancestor if it is not in the file. */
-function offsetOf(document: Document, path: PropertyKey[]): number | undefined {
+function offsetOf(document: Document, pairs: Pairs, path: PropertyKey[]): number | undefined {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0];
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const pair = pairs.get(node)?.get(String(step));
     const start: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
     if (!isNode(start)) break;
     offset = start.range?.[0];

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { SETTINGS_PATH } from "../../config/settings.ts";
 import { parseSettings } from "../../config/settings-file.ts";
 import { decodeText } from "../../text/decode.ts";
+import { print, printable } from "../output/terminal.ts";
 
 /** Checks a settings file, prints each problem as `FILE:LINE: message`, and returns the exit status. */
 export async function runConfigCheck(file: string | undefined): Promise<number> {
@@ -19,8 +20,7 @@ export async function runConfigCheck(file: string | undefined): Promise<number> 
     process.stdout.write(`${path} is valid.\n`);
     return 0;
   }
-  for (const { line, message } of parsed.problems) {
-    process.stdout.write(`${path}${line === null ? "" : `:${line}`}: ${message}\n`);
-  }
+  const lines = parsed.problems.map(({ line, message }) => `${path}${line === null ? "" : `:${line}`}: ${message}`);
+  await print(lines.map(printable).join("\n"));
   return 1;
 }

@@ -28,3 +28,25 @@ export function table(rows: string[][]): string {
   const line = (row: string[]): string => row.map((cell, at) => printable(cell).padEnd(widths[at] ?? 0)).join("  ");
   return rows.map((row) => line(row).trimEnd()).join("\n");
 }
+
+const MOST_PROBLEMS_SHOWN = 50;
+
+/** Warns of the first problems in a file, and at the end says how many more there were. */
+export class ProblemNotes {
+  count = 0;
+  readonly #file: string;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  add(problem: string): void {
+    this.count += 1;
+    if (this.count <= MOST_PROBLEMS_SHOWN) note(`${this.#file}: ${printable(problem)}`);
+  }
+
+  end(): void {
+    const more = this.count - MOST_PROBLEMS_SHOWN;
+    if (more > 0) note(`${this.#file}: only the first ${MOST_PROBLEMS_SHOWN} problems are shown, of ${this.count}.`);
+  }
+}
