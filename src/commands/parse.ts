@@ -12,18 +12,18 @@ export type Command =
 
 export type Verb = Exclude<Command["kind"], "triage">;
 
-/** A line that starts like a command and is not one. */
+/** A line that starts like a command and is not one, or a comment with too many commands. */
 export interface Mistake {
   kind: "mistake";
   /** The word that was typed, when it is no verb. */
   typed: string;
   verb: Verb | null;
-  problem: "form" | "itself" | "other-repository";
+  problem: "form" | "itself" | "other-repository" | "too-many";
 }
 
 export const VERBS: readonly Verb[] = ["same-as", "different-from", "fixed-in", "ignore", "help"];
 
-const MOST_COMMANDS = 10;
+export const MOST_COMMANDS = 10;
 
 // v1.9.8, 1.6.0-rc1
 const FULL_VERSION = /^v?\d+\.\d+\.\d+/i;
@@ -34,14 +34,14 @@ export function parseCommands(
   text: string,
   here: { repository: RepositoryName; issue: number },
 ): (Command | Mistake)[] {
-  return commandLines(text)
-    .slice(0, MOST_COMMANDS)
-    .map((words) =>
-      parseCommand(
-        words.map((word) => word.replace(DECORATION, "")),
-        here,
-      ),
-    );
+  const lines = commandLines(text);
+  if (lines.length > MOST_COMMANDS) return [{ kind: "mistake", typed: "", verb: null, problem: "too-many" }];
+  return lines.map((words) =>
+    parseCommand(
+      words.map((word) => word.replace(DECORATION, "")),
+      here,
+    ),
+  );
 }
 
 function parseCommand(

@@ -3,7 +3,7 @@ import { SETTINGS_PATH } from "../config/settings.ts";
 import type { SettingsProblem } from "../config/settings-file.ts";
 import { redact } from "../logs/secrets/scanner.ts";
 import { code, fence } from "../text/markdown.ts";
-import { type Command, type Mistake, VERBS } from "./parse.ts";
+import { type Command, type Mistake, MOST_COMMANDS, VERBS } from "./parse.ts";
 
 export const USAGE: Record<Command["kind"], { form: string; effect: string }> = {
   triage: { form: "/triage", effect: "Fetch the logs afresh, and update the comment and labels." },
@@ -25,6 +25,9 @@ export function helpReply(): string {
 }
 
 export function mistakeReply({ typed, verb, problem }: Mistake): string {
+  if (problem === "too-many") {
+    return `Nothing was done: the limit is ${MOST_COMMANDS} commands in one comment. Split them over several new comments.`;
+  }
   if (verb === null) {
     const nearest = closest(typed.toLowerCase().slice(0, 40), VERBS);
     const guess = Object.entries(USAGE).find(([kind]) => kind === nearest)?.[1].form;
@@ -56,6 +59,9 @@ export function invalidSettingsReply(problems: SettingsProblem[]): string {
   return [
     `**\`${SETTINGS_PATH}\` is not valid, so comments and labels are paused.** Issues and verdicts are still recorded.`,
     fence(lines, 400),
+    ...(problems.length > MOST_PROBLEMS
+      ? [`These are the first ${MOST_PROBLEMS} of ${problems.length} problems.`]
+      : []),
     "Check the file with `inquest config check`, then run `/triage` again.",
   ].join("\n\n");
 }

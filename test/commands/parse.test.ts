@@ -1,5 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { parseCommands } from "../../src/commands/parse.ts";
+import { invalidSettingsReply, mistakeReply } from "../../src/commands/replies.ts";
 
 const parse = (text: string) => parseCommands(text, { repository: { owner: "example", name: "widget" }, issue: 7 });
 
@@ -53,4 +54,18 @@ test.each([
   "/triage ignore this",
 ])("%j is a mistake", (text) => {
   expect(parse(text)).toMatchObject([{ kind: "mistake", problem: "form" }]);
+});
+
+test("an eleventh command stops all of them, and the reply names the limit", () => {
+  const commands = (count) => parse(Array(count).fill("/triage same-as #12").join("\n"));
+  expect(commands(10)).toEqual(Array(10).fill({ kind: "same-as", issue: 12 }));
+  expect(commands(11).map(mistakeReply)).toEqual([
+    expect.stringMatching(/^Nothing was done: the limit is 10 commands/),
+  ]);
+});
+
+test("a reply that lists only some of the settings' problems says so", () => {
+  const reply = (count) => invalidSettingsReply(Array(count).fill({ line: 1, message: "Wrong." }));
+  expect(reply(10)).not.toContain("the first");
+  expect(reply(11)).toContain("the first 10 of 11 problems");
 });
