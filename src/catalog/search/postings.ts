@@ -21,11 +21,6 @@ const LOW_WORD = 1 - HIGH_WORD;
 
 /** The position of a value in a rising array, or -1. */
 export function positionOf(sorted: Uint32Array | Float64Array, value: number): number {
-  const position = firstAtLeast(sorted, value);
-  return sorted[position] === value ? position : -1;
-}
-
-function firstAtLeast(sorted: Uint32Array | Float64Array, value: number): number {
   let low = 0;
   let high = sorted.length;
   while (low < high) {
@@ -33,7 +28,7 @@ function firstAtLeast(sorted: Uint32Array | Float64Array, value: number): number
     if ((sorted[middle] ?? 0) < value) low = middle + 1;
     else high = middle;
   }
-  return low;
+  return sorted[low] === value ? low : -1;
 }
 
 export function postingsOf(lists: PostingLists, id: number): Uint32Array {
@@ -46,15 +41,6 @@ export function countFlagged(postings: Uint32Array, flags: Uint8Array): number {
   let count = 0;
   for (let at = 0; at < postings.length; at++) count += flags[(postings[at] ?? 0) >>> WEIGHT_BITS] ?? 0;
   return count;
-}
-
-/** Counts the postings of these few rows, without reading the others. */
-export function countOfRows(postings: Uint32Array, rows: readonly number[]): number {
-  const hasRow = (row: number): boolean => {
-    const posting = postings[firstAtLeast(postings, row * 2 ** WEIGHT_BITS)];
-    return posting !== undefined && posting >>> WEIGHT_BITS === row;
-  };
-  return rows.filter(hasRow).length;
 }
 
 /** Turns each row's ids into each id's rows. A missing weight is 1. */

@@ -1,5 +1,5 @@
 import type { Layers } from "./layers.ts";
-import { countFlagged, countOfRows, MAX_WEIGHT, postingsOf, WEIGHT_BITS } from "./postings.ts";
+import { countFlagged, MAX_WEIGHT, postingsOf, WEIGHT_BITS } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 import { isPhrase } from "./terms.ts";
 import type { Terms, TextMatch } from "./view.ts";
@@ -24,16 +24,12 @@ const PRIOR_ISSUES = 20;
 /** A term in over this share of issues, and in over this many, is ignored: such terms tell least and cost most. */
 const COMMON_SHARE = 0.25;
 const COMMON_COUNT = 1000;
-/** Up to this many rows are quicker to look up in a term's list than the list is to read. */
-const FEW_ROWS = 64;
 
 /** One layer's part in a query. */
 interface Tally {
   segment: Segment;
   /** 1 for each row that the query may return. */
   eligible: Uint8Array;
-  /** The rows that have terms and are not eligible, or null if there are many. */
-  barred: number[] | null;
   scores: Float64Array;
 }
 
@@ -54,7 +50,7 @@ export function rankByText(layers: Layers, query: Terms, options: { before: numb
     const lists = tallies.map((tally) => ({ tally, postings: postingsOf(tally.segment.terms, hash) }));
     // The lists' lengths often show that a term is common, with no need to count.
     if (lists.reduce((sum, { postings }) => sum + postings.length, 0) - ineligible > mostHolders) continue;
-    const holders = lists.reduce((sum, { tally, postings }) => sum + countHolders(tally, postings), 0);
+    const holders = lists.reduce((sum, { tally, postings }) => sum + countFlagged(postings, tally.eligible), 0);
     if (holders > mostHolders) continue;
     const emphasis = (count * (QUERY_SATURATION + 1)) / (count + QUERY_SATURATION);
     const worth = rarity(holders, issues) * emphasis * (isPhrase(hash) ? PHRASE_WEIGHT : 1);
@@ -88,7 +84,6 @@ function blankTally(segment: Segment): Tally {
   const tally = spareTallies.get(segment) ?? {
     segment,
     eligible: new Uint8Array(rows),
-    barred: null,
     scores: new Float64Array(rows),
   };
   spareTallies.set(segment, tally);
@@ -101,7 +96,6 @@ function markEligible(tally: Tally, current: Uint8Array, before: number): { rows
   const { numbers, lengths } = tally.segment;
   let rows = 0;
   let totalLength = 0;
-  const barred: number[] = [];
   for (let row = 0; row < numbers.length; row++) {
     const length = lengths[row] ?? 0;
     if (length === 0) continue;
@@ -109,17 +103,9 @@ function markEligible(tally: Tally, current: Uint8Array, before: number): { rows
       tally.eligible[row] = 1;
       rows++;
       totalLength += length;
-    } else if (barred.length <= FEW_ROWS) {
-      barred.push(row);
     }
   }
-  tally.barred = barred.length > FEW_ROWS ? null : barred;
   return { rows, totalLength };
-}
-
-function countHolders({ eligible, barred }: Tally, postings: Uint32Array): number {
-  const isLong = barred !== null && postings.length > barred.length * FEW_ROWS;
-  return isLong ? postings.length - countOfRows(postings, barred) : countFlagged(postings, eligible);
 }
 
 /** Inverse document frequency, scaled to at most 1 so that strengths compare between small and large trackers. */
