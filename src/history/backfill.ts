@@ -79,8 +79,16 @@ export class Backfill {
     this.#fixes = new FixFinder(context.tracker);
   }
 
-  /** Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. */
-  begin({ full = false }: { full?: boolean } = {}): Promise<Checkpoint> {
+  /**
+   * Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. With
+   * `check` it first reads every record, so that the run also restores damaged and missing ones that nothing has met yet.
+   */
+  async begin({ full = false, check = false }: { full?: boolean; check?: boolean } = {}): Promise<Checkpoint> {
+    if (check) {
+      const { catalog } = this.#context;
+      await catalog.noteMissing();
+      for await (const _ of catalog.records.all(() => {}));
+    }
     return this.#checkpoint.update((last) => {
       const canResume = last && last.phase !== "done" && !isOfOldAnalysis(last) && (!full || last.refetchBefore);
       return canResume ? last : runAfter(last, full ? toTime(this.#context.now()) : null);
@@ -140,11 +148,14 @@ export class Backfill {
 
   /**
    * Reads again each closed report of a crash, for its fix; each issue with a log whose host had failed; and each that
-   * still has an old analysis, because the lists did not hold it or because it was restored from an old export.
+   * still has an old analysis, because the lists did not hold it or because it was restored from an old export. Issues
+   * whose record was lost come before all of these, since they may belong to any bug.
    */
   async #lookUpFixes(from: Checkpoint, mustStop: () => boolean): Promise<Checkpoint> {
-    const { tracker, catalog, now } = this.#context;
+    const { catalog } = this.#context;
     const bugs = await catalog.bugs();
+    const lost = await catalog.records.lost.list();
+    if (lost.length > 0) return this.#readLost(from, lost, mustStop);
     const unchecked = bugs
       .all()
       .flatMap(issueNumbers)
@@ -155,16 +166,34 @@ export class Backfill {
       .sort((a, b) => a - b);
     const done: number[] = [];
     // One at a time: GitHub's secondary limit counts concurrent requests.
-    const lookUp = async (number: number): Promise<Loaded> => {
-      const readAt = toTime(now());
-      const [issue, loaded] = await Promise.all([tracker.issue(number), catalog.records.load(number)]);
+    const lookUp = (number: number): Promise<Loaded> => {
       done.push(number);
-      return issue ? this.#recordThread(loaded, issue, readAt, from) : forgetIssue(this.#context, loaded, readAt);
+      return this.#readAgain(number, from);
     };
     await this.#recordEach(pending.slice(0, FIXES_PER_STEP), () => done.length > 0 && mustStop(), lookUp, 1);
     const fixesLeft = pending.length - done.length;
     const lookedUpTo = done.at(-1) ?? from.lookedUpTo;
     return { ...from, phase: fixesLeft > 0 ? "fixes" : "done", lookedUpTo, fixes: from.fixes + done.length, fixesLeft };
+  }
+
+  async #readLost(from: Checkpoint, lost: number[], mustStop: () => boolean): Promise<Checkpoint> {
+    const { catalog } = this.#context;
+    let done = 0;
+    for (const number of lost.slice(0, FIXES_PER_STEP)) {
+      if (done > 0 && mustStop()) break;
+      const { record } = await catalog.records.outrank(await this.#readAgain(number, from));
+      await catalog.publish(record);
+      await catalog.records.lost.remove(number);
+      done += 1;
+    }
+    return { ...from, issues: from.issues + done };
+  }
+
+  async #readAgain(number: number, run: Checkpoint): Promise<Loaded> {
+    const { tracker, catalog, now } = this.#context;
+    const readAt = toTime(now());
+    const [issue, loaded] = await Promise.all([tracker.issue(number), catalog.records.load(number)]);
+    return issue ? this.#recordThread(loaded, issue, readAt, run) : forgetIssue(this.#context, loaded, readAt);
   }
 
   async #recordThread(loaded: Loaded, issue: Issue, readAt: string, run: Checkpoint): Promise<Loaded> {

@@ -4,6 +4,7 @@ import { type IssueRecord, standingDuplicateMark } from "../catalog/records/reco
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import type { IndexEntry } from "../catalog/search/view.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
+import type { Gap } from "../tracker/file/issue-file.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
@@ -26,18 +27,25 @@ export interface ImportOptions extends Omit<RepositoryContext, "tracker"> {
   onProgress(counts: ImportCounts): void;
 }
 
+type ImportedThread = Thread & { gaps?: Gap[] };
+
 const INDEX_BATCH = 10_000;
 
 /** Records whole threads, as from a file of issues. Running it again writes only what differs. */
-export async function importThreads(threads: AsyncIterable<Thread>, options: ImportOptions): Promise<ImportCounts> {
+export async function importThreads(
+  threads: AsyncIterable<ImportedThread>,
+  options: ImportOptions,
+): Promise<ImportCounts> {
   const { catalog, repository, follow, onProgress } = options;
   const tracker = new RecordedTracker({ ...repository, id: null });
   const context = { ...options, tracker };
   const fixes = new FixFinder(tracker);
   const gatherOptions = historyOptions(follow, options.full ? toTime(options.now()) : null);
-  const record = async ({ issue, comments }: Thread): Promise<IssueRecord> => {
+  const record = async ({ issue, comments, gaps = [] }: ImportedThread): Promise<IssueRecord> => {
+    const complete =
+      comments.length >= issue.commentCount && !gaps.includes("comments") && !gaps.includes("later-comments");
     // A file tells how things stood at the issue's last change, not how they stand now.
-    const reading = { issue, comments, complete: comments.length >= issue.commentCount, readAt: issue.updatedAt };
+    const reading = { issue, comments, complete, readAt: issue.updatedAt };
     const loaded = await catalog.records.load(issue.number);
     const findFix = (): ReturnType<FixFinder["find"]> => fixes.find(issue, comments);
     return (await recordReading(context, loaded, reading, { ...gatherOptions, findFix })).record;

@@ -216,12 +216,24 @@ describe("inquest db and inquest report", () => {
     ]);
   });
 
-  test("reindex names a damaged record, and indexes the rest", async () => {
-    const { run, path } = await filled();
+  test("a damaged record keeps the last good export in place, and its message's advice mends it", async () => {
+    const { run, path, token, lookUp } = await shellWithTracker(3);
+    await run(["backfill", NAME], token);
+    const exported = await run(["db", "export", "-o", "backup.jsonl"]);
+    expect(exported.stdout).toBe("Exported 3 issues of 1 repository to backup.jsonl.\n");
+    const backup = readFileSync(path("backup.jsonl"), "utf8");
     const [key] = readdirSync(path(".inquest/data"));
-    writeFileSync(path(`.inquest/data/${key}/issues/3.json`), "{");
+    writeFileSync(path(`.inquest/data/${key}/issues/1.json`), "{");
+
+    const failed = await run(["db", "export", "-o", "backup.jsonl"]);
+    expect([failed.status, failed.stderr]).toEqual([1, expect.stringContaining("backup.jsonl was not written")]);
+    expect(readFileSync(path("backup.jsonl"), "utf8")).toBe(backup);
+    expect(readdirSync(path(".")).filter((name) => name.includes("partial"))).toEqual([]);
+
     const { status, stdout, stderr } = await run(["db", "reindex"]);
-    expect([status, stderr]).toEqual([1, expect.stringContaining("issues/3.json is damaged")]);
-    expect(stdout).toMatch(/indexed [45] issues/);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("indexed 2 issues")]);
+    expect(stderr).toContain("issues/1.json is damaged (not JSON): run `inquest backfill OWNER/NAME`");
+    expect((await run(["backfill", NAME], token)).status).toBe(0);
+    expect(await lookUp()).toMatchObject({ known: 1, status: "fixed", fixedIn: "3.74.0" });
   });
 });

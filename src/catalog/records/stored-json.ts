@@ -12,11 +12,15 @@ export class NewerFormatError extends Error {
   }
 }
 
+const DOCUMENT_REMEDY = "delete it, and run `inquest db import FILE` on a backup or `inquest backfill OWNER/NAME`";
+
 export class DamagedDataError extends Error {
   override readonly name = "DamagedDataError";
+  readonly problem: string;
 
-  constructor(key: string, problem: string) {
-    super(`${key} is damaged (${problem}): restore it from a backup, or delete it and run \`inquest db reindex\`.`);
+  constructor(key: string, problem: string, remedy = DOCUMENT_REMEDY) {
+    super(`${key} is damaged (${problem}): ${remedy}.`);
+    this.problem = problem;
   }
 }
 

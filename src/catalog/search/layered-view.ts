@@ -31,6 +31,11 @@ export class LayeredView<Summary> implements IndexView<Summary> {
     return found && !isRemoved(found.segment, found.row) ? this.#readSummary(found.segment, found.row) : null;
   }
 
+  revision(number: number): number {
+    const found = findIssue(this.#layers, number);
+    return found?.segment.revisions[found.row] ?? 0;
+  }
+
   withKey(key: string): number[] {
     const numbers: number[] = [];
     for (const { segment, current } of this.#layers) {

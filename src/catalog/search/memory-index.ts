@@ -26,6 +26,10 @@ export class MemoryIndex<Summary> implements IndexView<Summary> {
     return this.#issues.get(number)?.summary ?? null;
   }
 
+  revision(number: number): number {
+    return this.#issues.get(number)?.revision ?? 0;
+  }
+
   withKey(key: string): number[] {
     return this.#packed().withKey(key);
   }

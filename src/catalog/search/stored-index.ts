@@ -59,6 +59,14 @@ export class StoredIndex<Summary> {
     return this.#viewOf(await this.#readWhole());
   }
 
+  /** The issues in as much of the index as can be read. It repairs nothing, so it may name some that have no record. */
+  async numbers(): Promise<number[]> {
+    const { layers } = await this.#files.read();
+    return layers.flatMap(({ segment, current }) => [
+      ...segment.numbers.filter((_, row) => current[row] && !isRemoved(segment, row)),
+    ]);
+  }
+
   /** Writes the entries that the index lacks at their revision, and returns a view with them and all earlier writes. */
   sync(entries: IndexEntry<Summary>[]): Promise<IndexView<Summary>> {
     // Writers in one process would only make each other's conditional writes fail.

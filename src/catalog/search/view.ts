@@ -31,6 +31,8 @@ export interface TextMatch {
 export interface IndexView<Summary> {
   readonly size: number;
   summary(number: number): Summary | null;
+  /** The revision of the issue's entry, or 0 if it has none. */
+  revision(number: number): number;
   /** The issues that have exactly this key, in rising order. */
   withKey(key: string): number[];
   /** How many issues have this key, without listing them. */

@@ -1,16 +1,20 @@
 import { z } from "zod";
-import { ReadError } from "../../logs/file.ts";
 import { commentShape, describeMismatch, issueShape, timeShape, toComment, toIssue } from "../github/shapes.ts";
 import { latestTime } from "../time.ts";
 import type { Thread } from "../tracker.ts";
-import { readLines } from "./lines.ts";
+import { GH_MOST_COMMENTS, isFields, isFromGh, toRestIssue, unwrapPage } from "./gh.ts";
+import { type JsonProblem, readJsonValues } from "./json-values.ts";
 
 export type { Thread };
 
-export interface LineProblem {
-  line: number;
-  problem: string;
+/** What a file leaves out of an issue, or may have left out. */
+export type Gap = "body" | "state" | "comments" | "later-comments";
+
+export interface FileThread extends Thread {
+  gaps: Gap[];
 }
+
+const REQUIRED_FIELDS = { number: "`number`", title: "`title`", created_at: "`created_at` or `createdAt`" };
 
 /** Made-up comment ids start far above GitHub's own, and stay below 2^53. */
 const FIRST_MADE_UP_ID = 1e15;
@@ -21,34 +25,43 @@ const threadShape = issueShape.extend({
 });
 
 /**
- * Streams a file with one GitHub REST issue object a line, plain or gzipped, leaving out pull requests. A line that
- * cannot be read is reported in its place, and the rest follows. A file that cannot be opened throws.
+ * Streams a file of issues as GitHub's REST API or `gh` writes them, leaving out pull requests. An issue that cannot be
+ * read is reported in its place, and the rest follows. A file that cannot be opened throws.
  */
-export async function* readIssueFile(path: string): AsyncIterable<Thread | LineProblem> {
-  let line = 0;
-  try {
-    for await (const text of readLines(path)) {
-      line += 1;
-      const entry = text.trim() === "" ? null : readEntry(text, line);
-      if (entry) yield entry;
+export async function* readIssueFile(path: string): AsyncIterable<FileThread | JsonProblem> {
+  for await (const entry of readJsonValues(path)) {
+    if ("problem" in entry) {
+      const { text: _, ...problem } = entry;
+      yield problem;
+      continue;
     }
-  } catch (error) {
-    if (!(error instanceof ReadError)) throw error;
-    yield { line: line + 1, problem: "the gzip data is cut off or damaged here" };
+    const { json, ...place } = entry;
+    for (const value of unwrapPage(json)) {
+      const read = readIssue(value);
+      if (read) yield "problem" in read ? { ...place, ...read } : read;
+    }
   }
 }
 
-function readEntry(text: string, line: number): Thread | LineProblem | null {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the line, which may hold a secret.
-    return { line, problem: "not valid JSON" };
-  }
-  const parsed = threadShape.safeParse(json);
-  if (!parsed.success) return { line, problem: describeMismatch(parsed.error) };
-  return parsed.data.pull_request ? null : toThread(parsed.data);
+function readIssue(json: unknown): FileThread | { problem: string } | null {
+  if (!isFields(json)) return { problem: "not an issue" };
+  const isGh = isFromGh(json);
+  const fields = isGh ? toRestIssue(json) : json;
+  const missing = Object.entries(REQUIRED_FIELDS).flatMap(([key, name]) => (key in fields ? [] : name));
+  if (missing.length > 0) return { problem: `it has no ${missing.join(", and no ")}` };
+  const parsed = threadShape.safeParse(fields);
+  if (!parsed.success) return { problem: describeMismatch(parsed.error) };
+  const raw = parsed.data;
+  if (raw.pull_request) return null;
+
+  const thread = toThread(raw);
+  const held = thread.comments.length;
+  const gaps: Gap[] = [];
+  if (raw.body === undefined) gaps.push("body");
+  if (isGh && !raw.state && !("closedAt" in json) && !("closed" in json)) gaps.push("state");
+  if (held < raw.comments || (isGh && fields.comments === undefined && !raw.comments_data)) gaps.push("comments");
+  else if (isGh && held === GH_MOST_COMMENTS && raw.comments === 0) gaps.push("later-comments");
+  return { ...thread, gaps };
 }
 
 function toThread(raw: z.output<typeof threadShape>): Thread {

@@ -5,24 +5,29 @@ import { ByteReader } from "../../logs/byte-reader.ts";
 import { decodeStream } from "../../text/decode.ts";
 
 /**
- * Streams the lines of a text file, or with `-` of standard input, which may be gzipped whatever its name. If the gzip
- * data is cut off or damaged, every whole line before that point is yielded, and then a `ReadError` is thrown.
+ * Streams the text of a file, or with `-` of standard input, which may be gzipped whatever its name. If the gzip data
+ * is cut off or damaged, the text before that point is yielded, and then a `ReadError` is thrown.
  */
-export async function* readLines(path: string): AsyncIterable<string> {
+export async function* readText(path: string): AsyncGenerator<string> {
   const reader = new ByteReader(path === "-" ? process.stdin : createReadStream(path));
   try {
     const isGzip = archiveFormat(await reader.peek(FORMAT_BYTES)) === "gzip";
-    let unfinished = "";
-    for await (const text of decodeStream(isGzip ? gunzip(reader.rest()) : reader.rest())) {
-      const [first = "", ...others] = text.split("\n");
-      unfinished += first;
-      for (const next of others) {
-        yield unfinished;
-        unfinished = next;
-      }
-    }
-    if (unfinished !== "") yield unfinished;
+    yield* decodeStream(isGzip ? gunzip(reader.rest()) : reader.rest());
   } finally {
     await reader.close();
   }
+}
+
+/** The lines of a text that comes in pieces. If it fails, the unfinished line is dropped. */
+export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<string> {
+  let unfinished = "";
+  for await (const text of pieces) {
+    const [first = "", ...others] = text.split("\n");
+    unfinished += first;
+    for (const next of others) {
+      yield unfinished;
+      unfinished = next;
+    }
+  }
+  if (unfinished !== "") yield unfinished;
 }
