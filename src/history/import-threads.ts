@@ -29,7 +29,8 @@ export interface ImportOptions extends Omit<RepositoryContext, "tracker"> {
 
 type ImportedThread = Thread & { gaps?: Gap[] };
 
-const INDEX_BATCH = 10_000;
+/** As objects, entries take several times the memory that they do in the index. */
+const INDEX_BATCH = 2500;
 
 /** Records whole threads, as from a file of issues. Running it again writes only what differs. */
 export async function importThreads(

@@ -56,18 +56,18 @@ export class IndexFiles {
   }
 
   /**
-   * Saves a snapshot on top of the oldest `kept` snapshots of `base`, in place of the others. `recent` gives the
+   * Saves a snapshot on top of the snapshots of `base` that are named in `kept`, in place of the others. `recent` gives the
    * changes that stay in the journal. Returns false if another process changed the snapshots first.
    */
   async publish(
     base: IndexState,
-    change: { kept: number; segment: Segment; recent: (latest: IndexState) => Segment },
+    change: { kept: string[]; segment: Segment; recent: (latest: IndexState) => Segment },
   ): Promise<boolean> {
     // The generation must keep rising even if the journal was lost, so the snapshots' names are consulted too.
     const leftovers = base.isWhole ? [] : await this.#snapshots.list();
     const generation = Math.max(base.manifest.generation, ...leftovers.map(generationOf)) + 1;
     const name = await this.#snapshots.save(change.segment, generation);
-    const manifest = { generation, snapshots: [...base.manifest.snapshots.slice(0, change.kept), name] };
+    const manifest = { generation, snapshots: [...change.kept, name] };
     let isWritten = false;
     const result = await this.update(await this.read(), (latest) => {
       isWritten = haveSameSnapshots(latest.manifest, base.manifest);

@@ -6,6 +6,8 @@ import type { IndexEntry, IndexView, Terms, TextMatch } from "./view.ts";
 /** An index that lasts as long as the process, for replays. Writes and queries may alternate freely. */
 export class MemoryIndex<Summary> implements IndexView<Summary> {
   readonly #issues = new Map<number, { revision: number; summary: Summary | null }>();
+  /** Every key that any entry has had. Most look-ups are for one that none has, such as the links to a report. */
+  readonly #keys = new Set<string>();
   #unpacked: IndexEntry<null>[] = [];
   #layers: Layers = [];
   #view: IndexView<null> = new LayeredView([], () => null);
@@ -15,6 +17,7 @@ export class MemoryIndex<Summary> implements IndexView<Summary> {
     if (revision < (this.#issues.get(number)?.revision ?? revision)) return;
     // Summaries stay as objects, so they are neither serialised nor parsed.
     this.#issues.set(number, { revision, summary: content ? content.summary : null });
+    for (const key of content?.keys ?? []) this.#keys.add(key);
     this.#unpacked.push({ number, revision, content: content && { ...content, summary: null } });
   }
 
@@ -31,7 +34,7 @@ export class MemoryIndex<Summary> implements IndexView<Summary> {
   }
 
   withKey(key: string): number[] {
-    return this.#packed().withKey(key);
+    return this.#keys.has(key) ? this.#packed().withKey(key) : [];
   }
 
   countWithKey(key: string): number {

@@ -30,6 +30,8 @@ interface Tally {
   segment: Segment;
   /** 1 for each row that the query may return. */
   eligible: Uint8Array;
+  /** Whether that is every row with terms, so that a list need not be read to count its holders. */
+  isAllEligible: boolean;
   scores: Float64Array;
 }
 
@@ -50,7 +52,7 @@ export function rankByText(layers: Layers, query: Terms, options: { before: numb
     const lists = tallies.map((tally) => ({ tally, postings: postingsOf(tally.segment.terms, hash) }));
     // The lists' lengths often show that a term is common, with no need to count.
     if (lists.reduce((sum, { postings }) => sum + postings.length, 0) - ineligible > mostHolders) continue;
-    const holders = lists.reduce((sum, { tally, postings }) => sum + countFlagged(postings, tally.eligible), 0);
+    const holders = lists.reduce((sum, { tally, postings }) => sum + countHolders(tally, postings), 0);
     if (holders > mostHolders) continue;
     const emphasis = (count * (QUERY_SATURATION + 1)) / (count + QUERY_SATURATION);
     const worth = rarity(holders, issues) * emphasis * (isPhrase(hash) ? PHRASE_WEIGHT : 1);
@@ -84,6 +86,7 @@ function blankTally(segment: Segment): Tally {
   const tally = spareTallies.get(segment) ?? {
     segment,
     eligible: new Uint8Array(rows),
+    isAllEligible: false,
     scores: new Float64Array(rows),
   };
   spareTallies.set(segment, tally);
@@ -96,6 +99,7 @@ function markEligible(tally: Tally, current: Uint8Array, before: number): { rows
   const { numbers, lengths } = tally.segment;
   let rows = 0;
   let totalLength = 0;
+  tally.isAllEligible = true;
   for (let row = 0; row < numbers.length; row++) {
     const length = lengths[row] ?? 0;
     if (length === 0) continue;
@@ -103,9 +107,15 @@ function markEligible(tally: Tally, current: Uint8Array, before: number): { rows
       tally.eligible[row] = 1;
       rows++;
       totalLength += length;
+    } else {
+      tally.isAllEligible = false;
     }
   }
   return { rows, totalLength };
+}
+
+function countHolders({ eligible, isAllEligible }: Tally, postings: Uint32Array): number {
+  return isAllEligible ? postings.length : countFlagged(postings, eligible);
 }
 
 /** Inverse document frequency, scaled to at most 1 so that strengths compare between small and large trackers. */

@@ -5,7 +5,7 @@ import type { Store } from "../../store/store.ts";
 import { IndexFiles, type IndexState } from "./index-files.ts";
 import { LayeredView } from "./layered-view.ts";
 import { addLayer, countSettled, hasRevision, rowsMissingFrom, stackSegments } from "./layers.ts";
-import { buildSegment, isRemoved, mergeLayers, type Segment } from "./segment.ts";
+import { buildSegment, isRemoved, type Layer, mergeLayers, type Segment } from "./segment.ts";
 import { cachingSummaryReader } from "./summary-cache.ts";
 import type { IndexEntry, IndexView } from "./view.ts";
 
@@ -20,17 +20,20 @@ export interface StoredIndexOptions<Summary> {
   parseSummary: (json: unknown) => Summary;
   /** Reads every issue's entry from the records, to rebuild the index. */
   allEntries: () => AsyncIterable<IndexEntry<Summary>>;
+  fullSnapshot?: number;
 }
 
 /** Every triage reads and writes the whole journal, so it is merged into a snapshot while it is still small. */
 const FOLD_AT_ENTRIES = 64;
 /** A rebuild packs entries this many at a time, because as objects they take several times the memory. */
-const REBUILD_BATCH = 4000;
+const REBUILD_BATCH = 1000;
+/** A merge holds its input, its output and the file at once, so a snapshot with this many issues takes no more. */
+const FULL_SNAPSHOT = 25_000;
 /** A write is retried only when another process wrote first, so this many retries mean that something else is wrong. */
 const ATTEMPTS = 100;
 
 /**
- * One repository's index in a store: a snapshot that is cached between calls, and a short journal of later changes.
+ * One repository's index in a store: snapshots that are cached between calls, and a short journal of later changes.
  * Any number of calls and processes may use it at once. One that finds it damaged or out of date rebuilds it, and
  * one that finds it written by a later release throws `NewerIndexError`.
  */
@@ -38,18 +41,20 @@ export class StoredIndex<Summary> {
   readonly #files: IndexFiles;
   readonly #allEntries: () => AsyncIterable<IndexEntry<Summary>>;
   readonly #readSummary: (segment: Segment, row: number) => Summary;
+  readonly #fullSnapshot: number;
   readonly #withJournalLock = oneAtATime();
   readonly #withSnapshotLock = oneAtATime();
   readonly #withRepairLock = oneAtATime();
   #needsFold = false;
 
-  constructor({ store, prefix, version, parseSummary, allEntries }: StoredIndexOptions<Summary>) {
+  constructor({ store, prefix, version, parseSummary, allEntries, fullSnapshot }: StoredIndexOptions<Summary>) {
     this.#files = new IndexFiles(store, prefix, version);
     this.#allEntries = allEntries;
+    this.#fullSnapshot = fullSnapshot ?? FULL_SNAPSHOT;
     this.#readSummary = cachingSummaryReader(parseSummary);
   }
 
-  /** Whether `fold` is due: the last read found a long journal, a removed issue's data, or several snapshots. */
+  /** Whether `fold` is due: the last read found a long journal, a removed issue's data, or snapshots to merge. */
   get needsFold(): boolean {
     return this.#needsFold;
   }
@@ -83,27 +88,43 @@ export class StoredIndex<Summary> {
     );
   }
 
-  /** Merges everything into one snapshot, which holds nothing of removed issues, and deletes all other snapshots. */
+  /**
+   * Merges the journal and the small snapshots into one, and writes again each full one that has replaced rows. After it
+   * no file holds anything of a removed issue.
+   */
   async fold(): Promise<void> {
+    let full: string[] = [];
     await this.#changeSnapshots(async (state) => {
-      if (state.recent.numbers.length > 0 || state.manifest.snapshots.length > 1) return this.#merge(state, 0);
+      const small = this.#smallSnapshots(state);
+      full = state.manifest.snapshots.filter((_, position) => !small.some((layer) => layer === state.layers[position]));
+      if (state.recent.numbers.length > 0 || small.length > 1) {
+        return this.#merge(state, [...small, ...state.layers.slice(-1)]);
+      }
       // An earlier fold may have been killed before it cleaned up.
       await this.#files.sweep();
       return true;
     });
+    for (const name of full) {
+      await this.#changeSnapshots(async (state) => {
+        const layer = state.layers[state.manifest.snapshots.indexOf(name)];
+        return layer && countOldRows([layer]) > 0 ? this.#merge(state, [layer]) : true;
+      });
+    }
     this.#needsFold = false;
   }
 
   /**
    * Adds many entries. They go to a small snapshot on top of the large ones, so a batch does not rewrite the whole
-   * index. Call `fold` once after the last batch: until then a new process must read up to four snapshots.
+   * index. Call `fold` once after the last batch: until then a new process must read up to four small snapshots.
    */
   async absorb(entries: IndexEntry<Summary>[]): Promise<void> {
     await this.#changeSnapshots(async (state) => {
       const lacking = lackedBy(state, entries);
       if (lacking.length === 0) return true;
-      const kept = countSettled(state.layers.slice(0, -1), state.recent.numbers.length + lacking.length);
-      return this.#merge({ ...state, layers: addLayer(state.layers, buildSegment(lacking)) }, kept);
+      const next = { ...state, layers: addLayer(state.layers, buildSegment(lacking)) };
+      const small = this.#smallSnapshots(next);
+      const settled = countSettled(small, state.recent.numbers.length + lacking.length);
+      return this.#merge(next, [...small.slice(settled), ...next.layers.slice(state.manifest.snapshots.length)]);
     });
   }
 
@@ -121,18 +142,26 @@ export class StoredIndex<Summary> {
     await this.#withSnapshotLock(() => untilDone(async () => attempt(await this.#readWhole())));
   }
 
-  #merge(state: IndexState, kept: number): Promise<boolean> {
+  #smallSnapshots({ layers, manifest }: IndexState): Layer[] {
+    return layers.slice(0, manifest.snapshots.length).filter(({ current }) => current.length < this.#fullSnapshot);
+  }
+
+  /** Puts one snapshot in place of some of the state's layers. */
+  #merge(state: IndexState, merged: Layer[]): Promise<boolean> {
+    const isMerged = state.layers.map((layer) => merged.includes(layer));
+    // If the journal is not among them, all of its rows stay in it.
+    const saved = isMerged[state.manifest.snapshots.length] ? state.layers : [];
     return this.#files.publish(state, {
-      kept,
-      segment: mergeLayers(state.layers.slice(kept)),
-      recent: (latest) => rowsMissingFrom(stackSegments([latest.recent]), state.layers),
+      kept: state.manifest.snapshots.filter((_, position) => !isMerged[position]),
+      segment: mergeLayers(merged),
+      recent: (latest) => rowsMissingFrom(stackSegments([latest.recent]), saved),
     });
   }
 
   /** Publishes a rebuilt segment. What was written since `start` may be newer than it, and goes to the journal. */
   #replace(base: IndexState, start: IndexState, segment: Segment): Promise<boolean> {
     return this.#files.publish(base, {
-      kept: 0,
+      kept: [],
       segment,
       recent: (latest) => rowsMissingFrom(latest.layers, start.layers, stackSegments([segment])),
     });
@@ -169,13 +198,22 @@ export class StoredIndex<Summary> {
     return mergeLayers(stackSegments([...segments, buildSegment(batch)]));
   }
 
-  #viewOf({ manifest, recent, layers }: IndexState): IndexView<Summary> {
+  #viewOf(state: IndexState): IndexView<Summary> {
+    const { recent, layers } = state;
     this.#needsFold =
-      manifest.snapshots.length > 1 ||
+      this.#smallSnapshots(state).length > 1 ||
+      countOldRows(layers) > recent.numbers.length ||
       recent.numbers.length >= FOLD_AT_ENTRIES ||
       recent.numbers.some((_, row) => isRemoved(recent, row));
     return new LayeredView(layers, this.#readSummary);
   }
+}
+
+/** The rows that a later one has replaced. */
+function countOldRows(layers: readonly Layer[]): number {
+  let count = 0;
+  for (const { current } of layers) for (let at = current.indexOf(0); at >= 0; at = current.indexOf(0, at + 1)) count++;
+  return count;
 }
 
 function isDamaged(state: IndexState): boolean {

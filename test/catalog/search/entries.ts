@@ -21,11 +21,17 @@ export function contents(view: IndexView<string>): (string | null)[] {
 }
 
 /** The index as a new process would open it. With no records, only what the store holds can be found. */
-export function openIndex(store: Store, records: Iterable<Entry> | AsyncIterable<Entry> = [], version = 2) {
+export function openIndex(
+  store: Store,
+  records: Iterable<Entry> | AsyncIterable<Entry> = [],
+  version = 2,
+  fullSnapshot = undefined,
+) {
   return new StoredIndex<string>({
     store,
     prefix: "index/",
     version,
+    fullSnapshot,
     parseSummary: String,
     async *allEntries() {
       yield* records;
