@@ -1,11 +1,13 @@
 import type { Replayed } from "./replay.ts";
 
-export interface Contradiction {
+/** An issue that the bot would have called a repeat. */
+export interface ReplayedMatch {
   issue: number;
   /** What the bot would have named. */
   known: number;
-  /** What the maintainers named. */
-  marked: number;
+  /** What the maintainers named, if they marked this issue. */
+  marked: number | undefined;
+  comment: string | null;
 }
 
 export interface ReplaySummary {
@@ -16,10 +18,10 @@ export interface ReplaySummary {
   /** The most used first. */
   labels: [name: string, count: number][];
   marks: number;
-  agreed: number;
+  agreed: ReplayedMatch[];
   /** Matches on issues that maintainers never marked, which prove nothing either way. */
-  unmarked: number;
-  contradictions: Contradiction[];
+  unmarked: ReplayedMatch[];
+  contradictions: ReplayedMatch[];
 }
 
 /** Counts a replay, and sets its matches against the maintainers' own duplicate marks. */
@@ -35,11 +37,12 @@ export function summarizeReplay(results: Replayed[], marks: ReadonlyMap<number, 
 
   const rootOf = rootsOf(marks);
   const claims = new Map(results.flatMap(({ number, known }) => (known ? [[number, known] as const] : [])));
-  const verdicts = [...claims].map(([issue, known]) => {
+  const verdicts = results.flatMap(({ number: issue, known, comment }) => {
+    if (!known) return [];
     const marked = marks.get(issue);
     // Maintainers may point at any report of a bug, where the bot always names the canonical one.
     const theirs = marked === undefined ? [issue] : [marked, claims.get(marked) ?? marked];
-    return { issue, known, marked, agrees: theirs.some((other) => rootOf(other) === rootOf(known)) };
+    return { issue, known, marked, comment, agrees: theirs.some((other) => rootOf(other) === rootOf(known)) };
   });
   return {
     issues: results.length,
@@ -47,11 +50,9 @@ export function summarizeReplay(results: Replayed[], marks: ReadonlyMap<number, 
     months,
     labels: [...labels].sort(([nameA, a], [nameB, b]) => b - a || nameA.localeCompare(nameB)),
     marks: marks.size,
-    agreed: verdicts.filter(({ agrees }) => agrees).length,
-    unmarked: verdicts.filter(({ agrees, marked }) => !agrees && marked === undefined).length,
-    contradictions: verdicts.flatMap(({ agrees, issue, known, marked }) =>
-      agrees || !marked ? [] : { issue, known, marked },
-    ),
+    agreed: verdicts.filter(({ agrees }) => agrees),
+    unmarked: verdicts.filter(({ agrees, marked }) => !agrees && marked === undefined),
+    contradictions: verdicts.filter(({ agrees, marked }) => !agrees && marked !== undefined),
   };
 }
 
@@ -59,8 +60,13 @@ export function summarizeReplay(results: Replayed[], marks: ReadonlyMap<number, 
 function rootsOf(marks: ReadonlyMap<number, number>): (issue: number) => number {
   const parents = new Map<number, number>();
   const rootOf = (issue: number): number => {
-    const parent = parents.get(issue);
-    return parent === undefined ? issue : rootOf(parent);
+    let root = issue;
+    for (let parent = parents.get(root); parent !== undefined; parent = parents.get(root)) {
+      // Each step shortens the path, so a long chain of marks is walked in full only once.
+      parents.set(root, parents.get(parent) ?? parent);
+      root = parent;
+    }
+    return root;
   };
   for (const [issue, original] of marks)
     if (rootOf(issue) !== rootOf(original)) parents.set(rootOf(issue), rootOf(original));

@@ -17,6 +17,7 @@ import { plan } from "../triage/plan/plan.ts";
 import type { Reading } from "../triage/reading.ts";
 import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
+import { Backlog } from "./replay-backlog.ts";
 
 /** What the bot would have said when an issue was opened. */
 export interface Replayed extends MatchFields {
@@ -45,11 +46,14 @@ interface Moment {
 export class Replay {
   /** The issue that each was marked a duplicate of, as far as the replay has come. */
   readonly marks = new Map<number, number>();
+  /** The long threads that were behind when some issue was judged. */
+  readonly batched = new Set<number>();
   readonly #context: RepositoryContext<RecordedTracker>;
   readonly #settings: Settings;
   readonly #gatherOptions: GatherOptions;
-  /** Comments and closings that the database has not seen yet, by issue. */
-  readonly #unseen = new Map<number, Comment[]>();
+  readonly #backlogs = new Map<number, Backlog>();
+  /** The backlogs that are not empty, by issue. */
+  readonly #unseen = new Map<number, Backlog>();
 
   constructor({ repository, settings, follow, host, now }: ReplayOptions) {
     this.#context = {
@@ -71,7 +75,10 @@ export class Replay {
         this.#context.tracker.add(thread);
         yield await this.#judge(thread.issue);
       } else {
-        this.#unseen.set(number, [...(this.#unseen.get(number) ?? []), ...(event === "state" ? [] : [event])]);
+        const backlog = this.#backlogs.get(number) ?? new Backlog(this.#context.tracker.repository);
+        backlog.add(event);
+        this.#backlogs.set(number, backlog);
+        this.#unseen.set(number, backlog);
       }
     }
     await this.#catchUp(null);
@@ -80,7 +87,13 @@ export class Replay {
   async #catchUp(asOf: string | null): Promise<void> {
     const { tracker, catalog } = this.#context;
     tracker.asOf = asOf;
-    for (const [number, comments] of this.#unseen) {
+    for (const [number, backlog] of this.#unseen) {
+      if (asOf !== null && !backlog.isDue()) {
+        this.batched.add(number);
+        continue;
+      }
+      const comments = backlog.take();
+      this.#unseen.delete(number);
       const issue = await tracker.issue(number);
       if (!issue) continue;
       const record = await this.#record(number, { issue, comments, complete: false, readAt: issue.updatedAt });
@@ -89,7 +102,6 @@ export class Replay {
       if (mark) this.marks.set(number, mark.issue);
       else this.marks.delete(number);
     }
-    this.#unseen.clear();
   }
 
   async #judge(final: Issue): Promise<Replayed> {
@@ -122,7 +134,8 @@ export class Replay {
 }
 
 function buildTimeline(threads: Thread[]): Moment[] {
-  const moments = threads.flatMap((thread): Moment[] => {
+  const byNumber = threads.toSorted((a, b) => a.issue.number - b.issue.number);
+  const moments = byNumber.flatMap((thread): Moment[] => {
     const { createdAt, updatedAt, closedAt, state, stateReason } = thread.issue;
     // A closing or a reopening with no date of its own had happened by the last update.
     const hasChanged = state === "closed" || stateReason === "reopened";
@@ -135,6 +148,6 @@ function buildTimeline(threads: Thread[]): Moment[] {
         : []),
     ];
   });
-  // The sort is stable, so within one second an issue's opening stays before its comments, and files keep their order.
+  // The sort is stable, so within one second an issue's opening stays before its comments, and before later issues.
   return moments.sort((a, b) => (a.at === b.at ? 0 : a.at < b.at ? -1 : 1));
 }

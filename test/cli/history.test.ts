@@ -95,6 +95,8 @@ describe("inquest replay", () => {
     expect(stdout).toMatch(
       /2024-01 +3 +2\n.*crash +3\n.*1 agree with a mark\n +1 contradict a mark\n +#4: the bot says #1, maintainers said #3/s,
     );
+    expect(stdout).toMatch(/agree with a mark:\n {2}#2 .*#1\b/);
+    expect(stdout).toMatch(/The comment on #4, which maintainers marked a duplicate of #3:\n {2}\| .*#1\b.*3\.74\.0/);
   });
 
   test("reads straight from GitHub, and with --follow its logs", async () => {

@@ -5,15 +5,17 @@ import { loadSettings, type ParsedSettings, parseSettings } from "../../config/s
 import { UsageError } from "../../config/usage-error.ts";
 import { downloadThreads } from "../../history/download.ts";
 import { Replay, type Replayed } from "../../history/replay.ts";
-import { type ReplaySummary, summarizeReplay } from "../../history/replay-summary.ts";
+import { LONG_THREAD } from "../../history/replay-backlog.ts";
+import { type ReplayedMatch, type ReplaySummary, summarizeReplay } from "../../history/replay-summary.ts";
 import { decodeText } from "../../text/decode.ts";
 import { count } from "../../text/markdown.ts";
 import { parseRepositoryName } from "../../tracker/names.ts";
 import type { RepositoryName, Thread } from "../../tracker/tracker.ts";
+import { TRIAGE_MARKER } from "../../triage/own-comments.ts";
 import { connect, repositoryArgument } from "../context.ts";
 import { threadsIn } from "../issue-file.ts";
 import { Progress } from "../output/progress.ts";
-import { print, table } from "../output/terminal.ts";
+import { note, print, printable, table } from "../output/terminal.ts";
 
 export interface ReplayOptions {
   repo?: string;
@@ -42,6 +44,10 @@ export async function runReplay(source: string | undefined, options: ReplayOptio
       else progress.show("Replay", results.push(result), threads.length);
     }
     progress.stop();
+    if (replay.batched.size > 0) {
+      const threads = [...replay.batched].map((number) => `#${number}`).join(", ");
+      note(`Past ${LONG_THREAD} comments a thread is replayed in batches, so some comments counted late: ${threads}.`);
+    }
     if (!options.json) await print(formatSummary(summarizeReplay(results, replay.marks)));
   } finally {
     progress.stop();
@@ -59,9 +65,12 @@ async function readInputs(
     : null;
   if (source && options.repo) {
     const repository = repositoryArgument(options.repo);
-    // One issue may be in a file twice, as when two exports overlap. The later line is the newer.
+    // One issue may be in a file twice, as when two exports overlap.
     const threads = new Map<number, Thread>();
-    for await (const thread of threadsIn(source)) threads.set(thread.issue.number, thread);
+    for await (const thread of threadsIn(source)) {
+      const { number, updatedAt } = thread.issue;
+      if (updatedAt >= (threads.get(number)?.issue.updatedAt ?? "")) threads.set(number, thread);
+    }
     return { repository, threads: [...threads.values()], settings: chosen ?? DEFAULT_SETTINGS };
   }
   const name = source ?? options.repo;
@@ -99,7 +108,7 @@ function formatSummary({
   const monthNumber = (month: string): number => Number(month.slice(0, 4)) * 12 + Number(month.slice(5));
   const perMonth = comments / (monthNumber(last) - monthNumber(first) + 1);
   const share = ((100 * comments) / issues).toFixed(1);
-  const matches = agreed + unmarked + contradictions.length;
+  const matches = agreed.length + unmarked.length + contradictions.length;
   return [
     `The bot would have commented on ${comments} of ${count(issues, "issue")} (${share}%), ${perMonth.toFixed(1)} a month.`,
     table([
@@ -111,12 +120,31 @@ function formatSummary({
       : "No labels.",
     [
       `Matches: ${matches}. Maintainers' duplicate marks: ${marks}.`,
-      `  ${agreed} agree with a mark`,
+      `  ${agreed.length} agree with a mark`,
       `  ${contradictions.length} contradict a mark`,
       ...contradictions.map(
         ({ issue, known, marked }) => `    #${issue}: the bot says #${known}, maintainers said #${marked}`,
       ),
-      `  ${unmarked} are on issues with no mark`,
+      `  ${unmarked.length} are on issues with no mark`,
     ].join("\n"),
+    ...headlines("Matches that agree with a mark", agreed),
+    ...headlines("Matches on issues with no mark", unmarked),
+    ...contradictions.flatMap(wholeComment),
   ].join("\n\n");
+}
+
+/** A comment's first line says which bug it is, and where that was fixed. */
+function headlines(title: string, matches: ReplayedMatch[]): string[] {
+  const rows = matches.map(({ issue, known, comment }) => [
+    `  #${issue}`,
+    comment?.split("\n", 1)[0]?.replaceAll("**", "") ?? `No comment; the match is #${known}.`,
+  ]);
+  return rows.length > 0 ? [`${title}:\n${table(rows)}`] : [];
+}
+
+function wholeComment({ issue, marked, comment }: ReplayedMatch): string[] {
+  if (comment === null) return [];
+  const lines = comment.replace(TRIAGE_MARKER, "").trimEnd().split("\n");
+  const quoted = lines.map((line) => `  | ${printable(line)}`.trimEnd());
+  return [[`The comment on #${issue}, which maintainers marked a duplicate of #${marked}:`, ...quoted].join("\n")];
 }
