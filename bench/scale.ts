@@ -40,7 +40,7 @@ function importIssues(size: number) {
   const file = join(directory, "issues.jsonl");
   writeFileSync(file, Array.from({ length: size }, (_, index) => JSON.stringify(makeIssue(index + 1))).join("\n"));
   const { seconds, megabytes } = node(["dist/inquest.js", "backfill", NAME, "--from", file, "--store", storeOf(size)]);
-  console.log(`Import of ${size} issues: ${seconds.toFixed(1)} s, ${megabytes} MB`);
+  console.log(`Import of ${size} issues: ${seconds.toFixed(1)} s, ${megabytes} MB. Target: under 512 MB`);
   return seconds / size;
 }
 
