@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Format, type Options, SingleBar } from "cli-progress";
+import bars, { type Options, SingleBar } from "cli-progress";
 import { GitHubError, RateLimitError } from "../../tracker/errors.ts";
 import { note } from "./terminal.ts";
 
@@ -7,8 +7,8 @@ const LINE_INTERVAL_MS = 5000;
 const RETRY_DELAYS_MS = [1000, 5000, 20_000];
 
 /** Until the bar has moved it has no rate, and gives the time left as the text "INF" or "NULL". */
-export function formatTime(seconds: number, options: Options, rounding: number): string {
-  return Number.isFinite(Number(seconds)) ? Format.TimeFormat(Number(seconds), options, rounding) : "unknown time";
+function formatTime(seconds: number, options: Options, rounding: number): string {
+  return Number.isFinite(Number(seconds)) ? bars.Format.TimeFormat(Number(seconds), options, rounding) : "unknown time";
 }
 
 /** Progress on standard error: a bar in a terminal, and a line every few seconds in a pipe. */
