@@ -10,7 +10,7 @@ export const GH_COMMAND = `gh issue list --repo OWNER/NAME --state all --limit 1
 
 const GAP_NOTES: Record<Gap, (issues: string) => string> = {
   body: (issues) => `there is no \`body\` for ${issues}, so no log can be found there.`,
-  state: (issues) => `there is no \`state\` for ${issues}, so they count as open.`,
+  state: (issues) => `\`state\` is neither "open" nor "closed" for ${issues}, so only a closing date counts.`,
   comments: (issues) => `comments are left out of ${issues}, and with them any duplicate marks and fixes.`,
   "later-comments": (issues) =>
     `${issues} reached the limit of ${GH_MOST_COMMENTS} comments that \`gh issue list\` writes, so later ones may be missing.`,

@@ -149,7 +149,8 @@ test.each([
   [{ ...gh(1), comments: Array(100).fill({ body: "+1" }) }, "1 issue reached the limit of 100 comments"],
   [{ ...gh(1), comments: undefined }, "comments are left out of 1 issue"],
   [{ ...rest(1), comments: 4, comments_data: undefined }, "comments are left out of 1 issue"],
-  [{ ...gh(1), state: undefined, closedAt: undefined }, "no `state` for 1 issue"],
+  [{ ...gh(1), state: undefined, closedAt: undefined }, "`state` is neither"],
+  [{ ...rest(1), state: "closed." }, "`state` is neither"],
   [{ ...gh(1), body: undefined }, "no `body` for 1 issue"],
 ])("what a file leaves out is said: case %#", async (issue, expected) => {
   const write = jest.spyOn(process.stderr, "write").mockReturnValue(true);

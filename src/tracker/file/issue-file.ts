@@ -14,6 +14,7 @@ export interface FileThread extends Thread {
   gaps: Gap[];
 }
 
+const STATES = ["open", "closed"];
 const REQUIRED_FIELDS = { number: "`number`", title: "`title`", created_at: "`created_at` or `createdAt`" };
 
 /** Made-up comment ids start far above GitHub's own, and stay below 2^53. */
@@ -54,11 +55,12 @@ function readIssue(json: unknown): FileThread | { problem: string } | null {
   const raw = parsed.data;
   if (raw.pull_request) return null;
 
-  const thread = toThread(raw);
+  const isStateKnown = STATES.includes(raw.state?.toLowerCase() ?? "");
+  const thread = toThread(isStateKnown ? raw : { ...raw, state: null });
   const held = thread.comments.length;
   const gaps: Gap[] = [];
   if (raw.body === undefined) gaps.push("body");
-  if (isGh && !raw.state && !("closedAt" in json) && !("closed" in json)) gaps.push("state");
+  if (raw.state ? !isStateKnown : isGh && !("closedAt" in json) && !("closed" in json)) gaps.push("state");
   if (held < raw.comments || (isGh && fields.comments === undefined && !raw.comments_data)) gaps.push("comments");
   else if (isGh && held === GH_MOST_COMMENTS && raw.comments === 0) gaps.push("later-comments");
   return { ...thread, gaps };
