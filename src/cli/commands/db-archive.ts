@@ -62,7 +62,7 @@ async function writeWhole(output: string, streams: Readable[]): Promise<boolean>
 export async function runImport(file: string, options: StoreOption): Promise<void> {
   const database = await openDatabase(options, "write");
   const problems = new ProblemNotes(file);
-  const counts = await importLines(database, readJsonValues(file), (problem) => problems.add(`${problem}.`));
+  const counts = await importLines(database, await readJsonValues(file), (problem) => problems.add(`${problem}.`));
   problems.end();
   await print(`Restored ${describeCounts(counts)} in ${database.store.location}.`);
   if (problems.count > 0) {

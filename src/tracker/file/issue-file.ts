@@ -30,16 +30,17 @@ const threadShape = issueShape.extend({
  * read is reported in its place, and the rest follows. A file that cannot be opened throws.
  */
 export async function* readIssueFile(path: string): AsyncIterable<FileThread | JsonProblem> {
-  for await (const entry of readJsonValues(path)) {
+  for await (const entry of await readJsonValues(path)) {
     if ("problem" in entry) {
       const { text: _, ...problem } = entry;
       yield problem;
       continue;
     }
-    const { json, ...place } = entry;
-    for (const value of unwrapPage(json)) {
+    for (const value of unwrapPage(entry.json)) {
       const read = readIssue(value);
-      if (read) yield "problem" in read ? { ...place, ...read } : read;
+      if (read && "problem" in read)
+        yield "line" in entry ? { line: entry.line, ...read } : { item: entry.item, ...read };
+      else if (read) yield read;
     }
   }
 }
@@ -48,22 +49,23 @@ function readIssue(json: unknown): FileThread | { problem: string } | null {
   if (!isFields(json)) return { problem: "not an issue" };
   const isGh = isFromGh(json);
   const fields = isGh ? toRestIssue(json) : json;
-  const missing = Object.entries(REQUIRED_FIELDS).flatMap(([key, name]) => (key in fields ? [] : name));
-  if (missing.length > 0) return { problem: `it has no ${missing.join(", and no ")}` };
   const parsed = threadShape.safeParse(fields);
-  if (!parsed.success) return { problem: describeMismatch(parsed.error) };
+  if (!parsed.success) {
+    const missing = Object.entries(REQUIRED_FIELDS).flatMap(([key, name]) => (key in fields ? [] : name));
+    return { problem: missing.length > 0 ? `it has no ${missing.join(", and no ")}` : describeMismatch(parsed.error) };
+  }
   const raw = parsed.data;
   if (raw.pull_request) return null;
 
   const isStateKnown = STATES.includes(raw.state?.toLowerCase() ?? "");
-  const thread = toThread(isStateKnown ? raw : { ...raw, state: null });
-  const held = thread.comments.length;
+  const { issue, comments } = toThread(isStateKnown || !raw.state ? raw : { ...raw, state: null });
+  const held = comments.length;
   const gaps: Gap[] = [];
   if (raw.body === undefined) gaps.push("body");
   if (raw.state ? !isStateKnown : isGh && !("closedAt" in json) && !("closed" in json)) gaps.push("state");
   if (held < raw.comments || (isGh && fields.comments === undefined && !raw.comments_data)) gaps.push("comments");
   else if (isGh && held === GH_MOST_COMMENTS && raw.comments === 0) gaps.push("later-comments");
-  return { ...thread, gaps };
+  return { issue, comments, gaps };
 }
 
 function toThread(raw: z.output<typeof threadShape>): Thread {

@@ -28,9 +28,9 @@ export function describePlace(place: Place): string {
  * Streams the values in a file of JSON lines, or of any number of JSON documents with their outer lists flattened. A bad
  * line is reported in its place, and the rest follows; a document is read up to its first fault.
  */
-export async function* readJsonValues(path: string): AsyncIterable<JsonEntry> {
+export async function readJsonValues(path: string): Promise<AsyncIterable<JsonEntry>> {
   const { isDocument, pieces } = await open(path);
-  yield* isDocument ? documentValues(pieces) : lineValues(pieces);
+  return isDocument ? documentValues(pieces) : lineValues(pieces);
 }
 
 /** Null for a file that is cut off, and for one that is not JSON lines. */
@@ -38,9 +38,9 @@ export async function countJsonLines(path: string): Promise<number | null> {
   const { isDocument, pieces } = await open(path);
   let count = 0;
   try {
-    for await (const piece of isDocument ? pieces : splitLines(pieces)) {
+    for await (const lines of splitLines(pieces)) {
       if (isDocument) return null;
-      if (piece.trim() !== "") count += 1;
+      count += lines.filter((line) => line.trim() !== "").length;
     }
     return count;
   } catch (error) {
@@ -78,12 +78,14 @@ async function open(path: string): Promise<{ isDocument: boolean; pieces: AsyncI
 async function* lineValues(pieces: AsyncIterable<string>): AsyncIterable<JsonEntry> {
   let line = 0;
   try {
-    for await (const untrimmed of splitLines(pieces)) {
-      line += 1;
-      const text = untrimmed.trim();
-      const values = text === "" ? [] : parseLine(text);
-      if (!values) yield { line, problem: "not valid JSON", text };
-      for (const json of values ?? []) yield { line, json };
+    for await (const lines of splitLines(pieces)) {
+      for (const untrimmed of lines) {
+        line += 1;
+        const text = untrimmed.trim();
+        const values = text === "" ? [] : parseLine(text);
+        if (!values) yield { line, problem: "not valid JSON", text };
+        for (const json of values ?? []) yield { line, json };
+      }
     }
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;

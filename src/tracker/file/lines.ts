@@ -18,16 +18,14 @@ export async function* readText(path: string): AsyncGenerator<string> {
   }
 }
 
-/** The lines of a text that comes in pieces. If it fails, the unfinished line is dropped. */
-export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<string> {
+/** The lines that each piece of a text completes. If the text fails, the unfinished line is dropped. */
+export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<string[]> {
   let unfinished = "";
   for await (const text of pieces) {
-    const [first = "", ...others] = text.split("\n");
-    unfinished += first;
-    for (const next of others) {
-      yield unfinished;
-      unfinished = next;
-    }
+    const lines = text.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield lines;
   }
-  if (unfinished !== "") yield unfinished;
+  if (unfinished !== "") yield [unfinished];
 }
