@@ -9,6 +9,7 @@ const BENCHMARKS = {
   load: "load.ts",
   lambda: "lambda.mjs",
   action: "action.ts",
+  growth: "growth.mjs",
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -15,6 +15,9 @@ export function sanitize(facts: Facts, redact: (text: string) => string): Facts 
     providers,
     resourceTypes: facts.resourceTypes.filter(isSafe),
     ...(facts.affectedTypes && { affectedTypes: facts.affectedTypes.filter(isSafe) }),
+    ...(facts.versionMentions && {
+      versionMentions: facts.versionMentions.filter(({ name, version }) => isSafe(name) && isSafe(version)),
+    }),
     crashes: facts.crashes.map((crash) => cleanCrash(crash, clean)),
     errors: facts.errors.map((error) => cleanError(error, clean)),
     signs: facts.signs.map((sign) => ({ ...sign, provider: sign.provider && clean(sign.provider) })),

@@ -52,6 +52,7 @@ const MOST_OPEN_CATALOGS = 16;
  *     data/KEY/commands.json              the latest commands that were answered and changed no record
  *     data/KEY/refreshes.json             how many refreshes non-maintainers have lately caused
  *     data/KEY/jobs.json                  what a run of the Action left for the next
+ *     data/KEY/lost/, damaged/            issues to read again, and what was left of their records
  */
 export class Database {
   readonly store: Store;
@@ -70,7 +71,9 @@ export class Database {
 
   async findByName(name: Name): Promise<RepositoryEntry | null> {
     const named = await this.#byName(name).read();
-    return named?.id == null ? named : this.findById(named.id);
+    // A damaged entry by name may have been deleted, and the one by id still has the name.
+    if (!named) return (await this.repositories()).find((entry) => nameKey(entry) === nameKey(name)) ?? null;
+    return named.id === null ? named : this.findById(named.id);
   }
 
   /** Finds or makes a repository's place. Its id decides, so a rename keeps the history and a namesake starts afresh. */

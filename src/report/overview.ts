@@ -94,7 +94,7 @@ function readRecords(
 ): AsyncIterable<IssueRecord | null> {
   const read = async (number: number): Promise<IssueRecord | null> => {
     try {
-      return (await records.load(number)).record;
+      return await records.read(number);
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
       onDamage(error);

@@ -237,5 +237,11 @@ describe("inquest db and inquest report", () => {
     expect(stderr).toContain("issues/1.json is damaged (not JSON): run `inquest backfill OWNER/NAME`");
     expect((await run(["backfill", NAME], token)).status).toBe(0);
     expect(await lookUp()).toMatchObject({ known: 1, status: "fixed", fixedIn: "3.74.0" });
+
+    // A command that only reads leaves no note of the damage, so the backfill has to find it.
+    writeFileSync(path(`.inquest/data/${key}/issues/2.json`), "{");
+    expect((await run(["db", "show", `${NAME}#2`])).stderr).toContain("2.json is damaged");
+    await run(["backfill", NAME], token);
+    expect((await run(["db", "show", `${NAME}#2`])).status).toBe(0);
   });
 });

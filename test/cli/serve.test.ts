@@ -27,7 +27,7 @@ describe("inquest serve", () => {
 
     expect(await server.post(github.sign(opened, "development"))).toBe(400);
     expect(await server.post(github.sign(opened))).toBe(200);
-    await server.printed("Job done");
+    await server.printed('"outcome":"changed"');
     expect(repo.botComments(1).map(({ body }) => body)).toEqual([expect.stringContaining("`ec2.readBlockDevices`")]);
     expect(await server.post(github.sign(repo.editIssue(1, { title: "New" })), "/")).toBe(200);
 
@@ -65,7 +65,7 @@ describe("inquest serve", () => {
     await first.finished;
     shell.github.fault = null;
 
-    await (await serve(shell)).printed("Job done");
+    await (await serve(shell)).printed('"outcome":"changed"');
     expect([repo.botComments(1).length, repo.issue(1).labels]).toEqual([1, ["crash", "v3.x"]]);
   });
 

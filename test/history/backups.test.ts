@@ -148,3 +148,19 @@ test("a damaged checkpoint can be deleted, as its message says", async () => {
     expect([await fixedIn(), await store.get(key)]).toEqual(["3.74.1", expect.anything()]);
   }
 });
+
+test.each(["ids", "names"])(
+  "a damaged entry in repositories/%s can be deleted, as its message says",
+  async (folder) => {
+    const { world, store, entry, open, exported, restore } = await setUp();
+    const key = (await world.store.keys()).find((name) => name.startsWith(`repositories/${folder}/`));
+    const backup = await exported();
+    for (const mend of [() => open().findOrAdd(entry), () => restore(backup)]) {
+      await store.put(key, Buffer.from(GARBAGE));
+      await expect(open().findByName(entry)).rejects.toThrow("is damaged (not JSON): delete it");
+      await store.delete(key);
+      await mend();
+      expect(await open().findByName(entry)).toMatchObject({ key: entry.key });
+    }
+  },
+);

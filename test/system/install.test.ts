@@ -94,7 +94,7 @@ test.each(Object.keys(SOURCES))(
       method: "POST",
       ...github.sign(repo.openIssue({ body: providerCrash() })),
     });
-    await server.printed("Job done");
+    await server.printed('"outcome":"changed"');
     expect(repo.botComments(1)).toHaveLength(1);
 
     const script =

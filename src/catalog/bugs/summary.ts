@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
+import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { LoggedError } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
@@ -149,7 +150,7 @@ function toIndexContent(record: IssueRecord, issue: IssueHeader): IndexContent<S
 function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence): Summary {
   const { commentInputs } = record.bot;
   return {
-    title: issue.title,
+    title: redact(issue.title),
     createdAt: issue.createdAt,
     state: issue.state === "open" && issue.stateReason === "reopened" ? "reopened" : issue.state,
     closedAt: issue.closedAt,
@@ -253,7 +254,7 @@ function upkeepKeys(summary: Summary, record: IssueRecord): string[] {
 }
 
 function awaitsRelease({ versions, pullRequests }: Fix): boolean {
-  if (versions.some(({ released, source }) => !released || source === "promise")) return true;
+  if (versions.some(({ released, source }) => !released || source === "promise" || source === "date")) return true;
   // Each backport is a pull request of its own, and ships on a line of its own.
   return pullRequests.length > new Set(versions.map(({ version }) => releaseLine(version))).size;
 }

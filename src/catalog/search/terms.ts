@@ -30,7 +30,7 @@ const STOP_WORDS = new Set(
   (
     "a am an and are at be been but by can could did do does for from had has have i in into is it its me my of on or " +
     "our s should so t than that the their them then there these they this those to was we were what when which will " +
-    "with would you your http https www com"
+    "with would you your http https www com redacted"
   ).split(" "),
 );
 

@@ -68,7 +68,7 @@ async function fromGitHub(database: Database, name: RepositoryName, { full, env,
   const tracker = asApp ?? (await progress.retrying(() => connect(name, env)));
   const entry = await database.findOrAdd(tracker.repository);
   const backfill = new Backfill(database, entry, { tracker, host: readHost(env), now: Date.now });
-  let place = await backfill.begin({ full });
+  let place = await backfill.begin({ full, check: true });
   const issueCount =
     place.phase === "issues" && !place.since ? await progress.retrying(() => tracker.estimateIssueCount()) : null;
   while (place.phase !== "done") {

@@ -101,7 +101,7 @@ export async function runShow(
   const found = await open(reference ? fullName(reference.repository) : name, options);
   const repository = fullName(found.entry);
   if (ISSUE_NUMBER.test(subject)) {
-    const { record } = await found.catalog.records.load(Number(subject.replace("#", "")));
+    const record = await found.catalog.records.read(Number(subject.replace("#", "")));
     if (!record.issue)
       throw new Error(`${repository}#${record.number} is not on record: run \`inquest backfill ${repository}\`.`);
     return print(options.json ? JSON.stringify(toStoredRecord(record)) : describeIssue(record));

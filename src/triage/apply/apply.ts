@@ -50,7 +50,7 @@ export async function apply(
   const { issue, loaded, bugs } = input;
   const { record } = loaded;
   const { settings, requested = false } = options;
-  const own = await findOwnComments(tracker, input.comments, TRIAGE_MARKER);
+  const own = await findOwnComments(tracker, input.comments, TRIAGE_MARKER, record.bot.comment);
   const skipReason = findSkipReason({ issue, record, settings, hasComment: own.length > 0, requested });
   const changes = skipReason ? null : await findChanges(tracker, input, own, options);
   const writer = settings?.dryRun ? null : options.writer;

@@ -1,6 +1,7 @@
 import type { LinkedLog, Mark } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
 import type { Fix } from "../../fixes/fix.ts";
+import { isByMaintainer } from "../../tracker/association.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import type { Pattern } from "../patterns.ts";
@@ -57,7 +58,11 @@ export async function gather<R extends Reading>(
     const link = links.get(key);
     return link ? { key, link, stored: stored.logs.find((log) => log.key === key) } : [];
   });
-  const { logs, usedCap } = await downloadDueLogs(context, wanted, stored.bot, { ...options, isRerun });
+  const { logs, usedCap } = await downloadDueLogs(context, wanted, stored.bot, {
+    ...options,
+    isRerun,
+    isMaintainer: (comment) => isByMaintainer(comment, tracker),
+  });
   const marks = await readMarks(comments, { tracker, stored: stored.marks, asksAgain: Boolean(options.refetchBefore) });
   const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
   return { ...given, texts, logs, usedCap, marks, fix };

@@ -2,6 +2,8 @@ import type { Related } from "../../catalog/bugs/related.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { IssueRecord, LinkedLog } from "../../catalog/records/record.ts";
 import type { Facts, Sign } from "../../model/facts.ts";
+import { isDocument, isOtherDocument } from "../../sources/file-names.ts";
+import { baseName } from "../../text/paths.ts";
 import type { Matches } from "../match/match.ts";
 
 /** Something that was not read, or not to its end. */
@@ -103,7 +105,8 @@ function gapsInLog({ name, attempts, retryAt, unread, files }: LinkedLog): Gap[]
   }
   return unread.map(({ source, reason, atLimit }) => {
     const isCut = source === name || files.some((file) => file.name === source || file.name.startsWith(`${source}/`));
-    const hasFailed = files.length === 0 || isCut || willRetry || atLimit;
+    const isLogDocument = isDocument(baseName(source)) && !isOtherDocument(baseName(source));
+    const hasFailed = files.length === 0 || isCut || willRetry || atLimit || isLogDocument;
     return { source, reason, kind: hasFailed ? "failed" : "minor", willRetry };
   });
 }
