@@ -1,8 +1,9 @@
 import { collectEvidence, type FoundCrash, type FoundError, toolThatRan } from "../catalog/records/evidence.ts";
-import type { IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
+import type { ForeignVerdict, IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
 import { releaseLine } from "../fixes/versions.ts";
 import type { LoggedError } from "../model/facts.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
+import { sameRepository } from "../tracker/names.ts";
 import type { Comment } from "../tracker/tracker.ts";
 import type { Command } from "./parse.ts";
 
@@ -57,10 +58,15 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
     }
     case "same-as":
     case "different-from": {
+      const { kind, issue, repository } = command;
+      if (repository) {
+        const foreignVerdicts = withForeignVerdict(record.foreignVerdicts, { ...given, kind, issue, repository });
+        return { ...judged([]), foreignVerdicts };
+      }
       const other = others.find(({ number }) => number === command.issue);
       const [own, theirs] = pairFailures(subjectFailures(record), other ? subjectFailures(other) : []);
       const errors = { ownError: judgedError(own), theirError: judgedError(theirs) };
-      return judged([{ ...given, ...command, own: toJudged(own), theirs: toJudged(theirs), ...errors }]);
+      return judged([{ ...given, kind, issue, own: toJudged(own), theirs: toJudged(theirs), ...errors }]);
     }
   }
 }
@@ -70,6 +76,15 @@ function withVerdict(verdicts: Verdict[], verdict: Verdict): Verdict[] {
   const rivals = verdicts.filter((other) => verdictTopic(other) === verdictTopic(verdict));
   if (rivals.some((other) => other.comment > verdict.comment)) return verdicts;
   return [...verdicts.filter((other) => !rivals.includes(other)), verdict];
+}
+
+function withForeignVerdict(verdicts: ForeignVerdict[], verdict: ForeignVerdict): ForeignVerdict[] {
+  const rival = verdicts.find(
+    (other) => other.issue === verdict.issue && sameRepository(other.repository, verdict.repository),
+  );
+  return rival && rival.comment > verdict.comment
+    ? verdicts
+    : [...verdicts.filter((other) => other !== rival), verdict];
 }
 
 function verdictTopic(verdict: Verdict): string {

@@ -5,7 +5,7 @@ import { commandLines } from "./lines.ts";
 
 export type Command =
   | { kind: "triage" }
-  | { kind: "same-as" | "different-from"; issue: number }
+  | { kind: "same-as" | "different-from"; issue: number; repository?: RepositoryName }
   | { kind: "fixed-in"; versions: string[] }
   | { kind: "ignore" }
   | { kind: "help" };
@@ -18,7 +18,7 @@ export interface Mistake {
   /** The word that was typed, when it is no verb. */
   typed: string;
   verb: Verb | null;
-  problem: "form" | "itself" | "other-repository" | "too-many";
+  problem: "form" | "itself" | "too-many";
 }
 
 export const VERBS: readonly Verb[] = ["same-as", "different-from", "fixed-in", "ignore", "help"];
@@ -65,7 +65,8 @@ function parseCommand(
     case "different-from": {
       const target = rest.length === 1 ? parseIssueReference(rest[0] ?? "", here.repository) : null;
       if (!target) return mistake("form");
-      if (!sameRepository(target.repository, here.repository)) return mistake("other-repository");
+      if (!sameRepository(target.repository, here.repository))
+        return { kind: verb, issue: target.number, repository: target.repository };
       return target.number === here.issue ? mistake("itself") : { kind: verb, issue: target.number };
     }
   }

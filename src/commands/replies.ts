@@ -7,7 +7,10 @@ import { type Command, type Mistake, MOST_COMMANDS, VERBS } from "./parse.ts";
 
 export const USAGE: Record<Command["kind"], { form: string; effect: string }> = {
   triage: { form: "/triage", effect: "Fetch the logs afresh, and update the comment and labels." },
-  "same-as": { form: "/triage same-as #N", effect: "These are one bug: later reports of either crash point to #N." },
+  "same-as": {
+    form: "/triage same-as #N",
+    effect: "These are one bug: later reports of either crash point to #N. `OWNER/NAME#N` works too.",
+  },
   "different-from": { form: "/triage different-from #N", effect: "Undo a match, and never make it again." },
   "fixed-in": { form: "/triage fixed-in vX.Y.Z", effect: "Set this bug's fix version, one for each release line." },
   ignore: {
@@ -39,13 +42,17 @@ export function mistakeReply({ typed, verb, problem }: Mistake): string {
   const causes = {
     form: "that is not the command's form",
     itself: "that is this issue's own number",
-    "other-repository": "that issue is in another repository",
   };
   return `Nothing was done: ${causes[problem]}. Write \`${USAGE[verb].form}\` on a line of its own.`;
 }
 
 export function missingIssueReply(issue: number): string {
   return `Nothing was done: this repository has no issue \`#${issue}\`. It may be a pull request, or have been moved or deleted.`;
+}
+
+/** A private repository and one that does not exist get the same words, so that the reply tells nothing of either. */
+export function hiddenRepositoryReply(): string {
+  return "Nothing was done: that issue is in another repository, which is not public or does not exist.";
 }
 
 export function ignoredIssueReply(issue: number): string {

@@ -10,7 +10,14 @@ import { findOwnComments, replyMarker, TRIAGE_MARKER } from "../triage/own-comme
 import { recordIssue } from "../triage/triage.ts";
 import { withCommands } from "./effects.ts";
 import { type Command, parseCommands } from "./parse.ts";
-import { helpReply, ignoredIssueReply, invalidSettingsReply, missingIssueReply, mistakeReply } from "./replies.ts";
+import {
+  helpReply,
+  hiddenRepositoryReply,
+  ignoredIssueReply,
+  invalidSettingsReply,
+  missingIssueReply,
+  mistakeReply,
+} from "./replies.ts";
 
 /**
  * After "accepted", the issue is due for triage. "none" means that the comment no longer holds a command, and "missing"
@@ -56,7 +63,11 @@ export async function runCommands(
 
   // A verdict keeps the crashes that it is about, so both issues have to be on record first.
   const others: IssueRecord[] = [];
-  for (const number of commands.flatMap((command) => ("issue" in command ? command.issue : []))) {
+  for (const { issue: number, repository } of commands.filter((command) => "issue" in command)) {
+    if (repository) {
+      if (await tracker.isPublic(repository)) continue;
+      return respond("confused", "answered", [hiddenRepositoryReply()]);
+    }
     const readAt = toTime(now());
     const other = await tracker.issue(number);
     if (!other) return respond("confused", "answered", [missingIssueReply(number)]);

@@ -1,6 +1,7 @@
 import { MOST_RELATED } from "../catalog/bugs/related.ts";
 import type { BugStatus } from "../fixes/fix.ts";
-import { isProven, type Known, type Proof } from "../triage/match/known-bug.ts";
+import { fullName } from "../tracker/names.ts";
+import { hasFix, isProven, type Proof } from "../triage/match/known-bug.ts";
 import type { Matches } from "../triage/match/match.ts";
 
 export type KnownBy = "signature" | "error" | "verdict" | "rule";
@@ -12,6 +13,10 @@ export interface MatchFields {
   related: number[];
   status: BugStatus | null;
   fixedIn: string | null;
+}
+
+export interface LookUpFields extends MatchFields {
+  elsewhere: { repository: string; known: number; status: BugStatus | null; fixedIn: string | null } | null;
 }
 
 const KNOWN_BY: Record<Proof["kind"], KnownBy> = {
@@ -35,6 +40,8 @@ export function matchFields({ known: found, siblings, related }: Matches): Match
   };
 }
 
-function hasFix({ fixedIn, pullRequests }: Known): boolean {
-  return fixedIn !== null || pullRequests.length > 0;
+export function elsewhereField({ elsewhere }: Matches): LookUpFields["elsewhere"] {
+  if (!elsewhere?.repository || !elsewhere.issue) return null;
+  const { repository, issue, status, fixedIn } = elsewhere;
+  return { repository: fullName(repository), known: issue, status, fixedIn };
 }

@@ -1,3 +1,4 @@
+import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { memoryCatalog } from "../catalog/catalog.ts";
 import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
 import type { Host } from "../config/host.ts";
@@ -18,6 +19,7 @@ import type { Reading } from "../triage/reading.ts";
 import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
 import { Backlog } from "./replay-backlog.ts";
+import { mereRepeats } from "./replay-sample.ts";
 
 /** What the bot would have said when an issue was opened. */
 export interface Replayed extends MatchFields {
@@ -63,7 +65,11 @@ export class Replay {
       now,
     };
     this.#settings = settings;
-    this.#gatherOptions = { ...historyOptions(follow), patterns: logPatterns(settings.rules) };
+    this.#gatherOptions = {
+      ...historyOptions(follow),
+      patterns: logPatterns(settings.rules),
+      ownCode: settings.ownCode,
+    };
   }
 
   /** Yields one result for each issue, oldest first. */
@@ -112,16 +118,25 @@ export class Replay {
     const asOpened = { state: "open", stateReason: null, closedAt: null, duplicateOf: null, commentCount: 0 } as const;
     const issue = { ...final, ...asOpened, updatedAt: createdAt };
     const record = await this.#record(number, { issue, comments: [], complete: true, readAt: createdAt });
-    const matches = match({
-      subject: recordedSubject(record),
-      bugs: await catalog.publish(record),
-      rules: settings.rules,
-      repository,
-    });
+    const bugs = await catalog.publish(record);
+    const matches = match({ subject: recordedSubject(record), bugs, rules: settings.rules, repository });
+    await this.#dropRepeats(bugs, number);
     const isSkipped = includes(settings.skip.authors, issue.author.login);
     const planned = isSkipped ? null : plan({ record, matches, settings, repository, host, importing: false });
     const labels = await allowedLabels(tracker, planned?.labels ?? []);
     return { number, ...matchFields(matches), labels, comment: planned?.comment ?? null, createdAt };
+  }
+
+  /** The summaries stay, so that a later mark can still name such an issue. */
+  async #dropRepeats(bugs: Bugs, issue: number): Promise<void> {
+    const { view } = bugs;
+    const repeats = bugs.allOfIssue(issue).flatMap((bug) => mereRepeats(bug, view));
+    const entries = repeats.flatMap((number) => {
+      const summary = view.summary(number);
+      const unlisted = { keys: [], terms: { hashes: [], weights: [] } };
+      return summary ? { number, revision: view.revision(number), content: { summary, ...unlisted } } : [];
+    });
+    await this.#context.catalog.index.absorb(entries);
   }
 
   async #record(number: number, reading: Reading): Promise<IssueRecord> {

@@ -20,8 +20,6 @@ export type Origin =
 
 /** How a language tells a repository's code from the rest of a stack. */
 export interface OwnCode {
-  /** What GitHub calls the languages of repositories that have these manifests. */
-  githubNames: readonly string[];
   /** The files that name a repository's packages, best first, each with a reader that gives the names. */
   manifests: Readonly<Record<string, (text: string) => string[]>>;
   /** `codebase` is null for a text that is read apart from any repository. */

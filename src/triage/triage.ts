@@ -6,8 +6,8 @@ import { type Applied, type ApplyOptions, apply } from "./apply/apply.ts";
 import type { RepositoryContext } from "./context.ts";
 import { type GatherOptions, gather } from "./gather/gather.ts";
 import { type FetchedIssue, gatherLive, type LiveOptions } from "./gather/live.ts";
-import { type Matches, match } from "./match/match.ts";
-import { recordedSubject } from "./match/subject.ts";
+import { matchLive } from "./match/live.ts";
+import type { Matches } from "./match/match.ts";
 import { type Plan, plan } from "./plan/plan.ts";
 import type { Reading } from "./reading.ts";
 import { record, saveRecord } from "./record/record.ts";
@@ -33,7 +33,7 @@ export async function triage(
   const gathered = await gatherLive(context, fetched, options);
   const analyzed = analyze(gathered);
   const { loaded, bugs } = await record(context, analyzed);
-  const matches = match({ subject: recordedSubject(loaded.record), bugs, rules: settings.rules, repository });
+  const matches = await matchLive(context, loaded.record, bugs, settings);
   const planned = plan({ record: loaded.record, matches, settings, repository, host, importing });
   const applied = await apply(context, { ...gathered.reading, loaded, bugs, planned }, options);
 

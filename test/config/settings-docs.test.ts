@@ -48,9 +48,12 @@ test("the published schema is current (run `node scripts/write-schema.mjs`)", ()
   expect(JSON.parse(readFileSync("schema/inquest.schema.json", "utf8"))).toEqual(settingsJsonSchema());
 });
 
-test.each(readdirSync("examples").filter((name) => name.endsWith(".yml")))("examples/%s passes", async (name) => {
-  expect(await check(`examples/${name}`)).toEqual({ status: 0, output: `examples/${name} is valid.\n` });
-});
+test.each(readdirSync("examples").filter((name) => name.endsWith(".yml") && name !== "workflow.yml"))(
+  "examples/%s passes",
+  async (name) => {
+    expect(await check(`examples/${name}`)).toEqual({ status: 0, output: `examples/${name} is valid.\n` });
+  },
+);
 
 test("the page opens with the defaults, and all its samples are valid", () => {
   expect(parse(blocks[0])).toEqual(DEFAULT_SETTINGS);

@@ -2,6 +2,7 @@ import type { Fix, FixVersion } from "../../fixes/fix.ts";
 import { consistent, mergeFixes } from "../../fixes/status.ts";
 import type { Product } from "../../model/product.ts";
 import type { Fingerprint } from "../../signatures/fingerprint.ts";
+import type { ForeignVerdict } from "../records/record.ts";
 import type { IndexView } from "../search/view.ts";
 import {
   findConnectedReports,
@@ -98,6 +99,14 @@ export class Bugs {
 
 export function issueNumbers(bug: Bug): number[] {
   return [...new Set(bug.reports.map(({ issue }) => issue))];
+}
+
+/** What maintainers have said of a bug and other repositories' issues, on any of its reports. Latest first. */
+export function foreignVerdictsOn(bug: Bug | null): ForeignVerdict[] {
+  const verdicts = bug?.reports.flatMap((report) =>
+    report.summary.foreignVerdicts && isAboutBug(report) ? report.summary.foreignVerdicts : [],
+  );
+  return (verdicts ?? []).sort((a, b) => b.comment - a.comment);
 }
 
 /** Whether the report's issue is about this bug, so that its state and its fix are the bug's. */

@@ -1,5 +1,5 @@
 import { digest } from "../../text/digest.ts";
-import { type Bugs, issueNumbers } from "./bugs.ts";
+import { type Bugs, foreignVerdictsOn, issueNumbers } from "./bugs.ts";
 import { spreadShownOn } from "./spread.ts";
 import { KEYS } from "./summary.ts";
 
@@ -18,7 +18,7 @@ export function bugsDigest(bugs: Bugs, issue: number, cites: number[]): string {
     return bug && [bug.canonical, bug.isOpen, bug.fix];
   });
   const spread = spreadShownOn(issue, bugs.ofIssue(issue));
-  return digest(JSON.stringify([own, cited, ...(spread ? [spread] : [])]));
+  return digest(JSON.stringify([own, cited, ...(spread ? [spread] : []), ...foreignVerdictsOn(bugs.ofIssue(issue))]));
 }
 
 /** An open issue whose comment or labels no longer agree with the database. `digest` names how things stand now. */

@@ -13,6 +13,7 @@ import {
 } from "../../signatures/fingerprint.ts";
 import { collectEvidence, type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../records/evidence.ts";
 import {
+  foreignVerdictSchema,
   hasOldAnalysis,
   type IssueHeader,
   type IssueRecord,
@@ -74,6 +75,7 @@ export const summarySchema = z.object({
   crashes: z.array(failureSchema),
   errors: z.array(failureSchema),
   links: z.array(linkSchema),
+  foreignVerdicts: z.array(foreignVerdictSchema).optional(),
   fix: fixSchema.nullable(),
   fixChecked: z.boolean(),
   /** From `/triage fixed-in`, each with the crash that it was about. */
@@ -159,6 +161,7 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
     crashes: evidence.crashes.flatMap((found) => toFailure(found) ?? []),
     errors: evidence.errors.flatMap((found) => toFailure(found) ?? []),
     links: maintainerLinks(record),
+    ...(record.foreignVerdicts.length > 0 && { foreignVerdicts: record.foreignVerdicts }),
     fix: record.fix,
     fixChecked: record.fixChecked,
     fixVerdicts: record.verdicts.flatMap((verdict) =>

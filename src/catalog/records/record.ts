@@ -108,6 +108,14 @@ const verdictSchema = z.discriminatedUnion("kind", [
   storedObject({ ...given, kind: z.literal("ignore") }),
 ]);
 
+/** A verdict that names another repository's issue. It is kept apart from the rest, whose numbers are this repository's. */
+export const foreignVerdictSchema = storedObject({
+  ...given,
+  kind: z.enum(["same-as", "different-from"]),
+  repository: storedObject({ owner: z.string(), name: z.string() }),
+  issue: issueNumber,
+});
+
 /** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
 const commentInputsSchema = storedObject({
   /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
@@ -198,6 +206,7 @@ export const recordSchema = storedObject({
   /** Whether `fix` was looked up since the issue last changed. */
   fixChecked: z.boolean(),
   verdicts: z.array(verdictSchema),
+  foreignVerdicts: z.array(foreignVerdictSchema).default([]),
   bot: botSchema,
 });
 
@@ -207,6 +216,7 @@ export type Post = z.infer<typeof postSchema>;
 export type LinkedLog = z.infer<typeof logSchema>;
 export type Mark = z.infer<typeof markSchema>;
 export type Judged = z.infer<typeof judgedSchema>;
+export type ForeignVerdict = z.infer<typeof foreignVerdictSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 
 /** A record with the keys that the store, exports and `db show --json` have. */
@@ -238,6 +248,7 @@ export function blankRecord(number: number): IssueRecord {
     fix: null,
     fixChecked: false,
     verdicts: [],
+    foreignVerdicts: [],
     bot: {
       sinceInstallation: false,
       asked: false,

@@ -3,8 +3,9 @@ import { pMapIterable } from "p-map";
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
 import { LostIssues } from "./lost-issues.ts";
+import { type PackageLists, packageListsSchema } from "./package-lists.ts";
 import { blankRecord, type IssueRecord, recordSchema, toStoredRecord } from "./record.ts";
-import { DamagedDataError, decodeJson, encodeJson } from "./stored-json.ts";
+import { DamagedDataError, decodeJson, encodeJson, StoredDocument } from "./stored-json.ts";
 
 /** A record with the blob that it came from, which saves the next update a read. */
 export interface Loaded {
@@ -26,13 +27,21 @@ const RECORD_KEY = /\/(?<number>[1-9]\d*)\.json$/;
 /** One repository's issue records: the truth from which the index is derived. */
 export class Records {
   readonly lost: LostIssues;
+  readonly packageLists: StoredDocument<PackageLists>;
   readonly #store: Store;
   readonly #prefix: string;
 
   constructor(store: Store, prefix: string) {
     this.lost = new LostIssues(store, posix.dirname(prefix));
+    this.packageLists = new StoredDocument(store, posix.join(prefix, "../packages.json"), packageListsSchema);
     this.#store = store;
     this.#prefix = prefix;
+  }
+
+  /** All the packages that the repository is known to have. */
+  async packages(): Promise<string[]> {
+    const { settings, ...byLanguage } = (await this.packageLists.read()) ?? {};
+    return settings?.names.length ? settings.names : Object.values(byLanguage).flatMap(({ names }) => names);
   }
 
   /** A record to update. It is blank if the issue was never recorded, and if what is stored is damaged. */

@@ -1,5 +1,5 @@
 import { analyzeInput, type ReadingHost } from "../../contract/analysis.ts";
-import type { MatchFields } from "../../contract/match-fields.ts";
+import type { LookUpFields } from "../../contract/match-fields.ts";
 import type { Facts } from "../../model/facts.ts";
 import { summarize } from "../output/analyze-summary.ts";
 
@@ -8,7 +8,7 @@ export async function runAnalyze(
   inputs: string[],
   options: { json?: boolean; follow?: boolean },
   host: ReadingHost & { color: boolean },
-  lookUp?: (facts: Facts, text: string) => Promise<MatchFields>,
+  lookUp?: (facts: Facts, text: string) => Promise<LookUpFields>,
 ): Promise<number> {
   let status = 0;
   for (const [index, input] of inputs.entries()) {

@@ -1,6 +1,7 @@
-import { type MatchFields, matchFields } from "../../contract/match-fields.ts";
+import { elsewhereField, type LookUpFields, matchFields } from "../../contract/match-fields.ts";
 import type { Facts } from "../../model/facts.ts";
 import { toTime } from "../../tracker/time.ts";
+import { withElsewhere } from "../../triage/match/elsewhere.ts";
 import { match } from "../../triage/match/match.ts";
 import { unrecordedSubject } from "../../triage/match/subject.ts";
 import { findRepository, openDatabase, type StoreOption } from "../context.ts";
@@ -9,10 +10,16 @@ import { findRepository, openDatabase, type StoreOption } from "../context.ts";
 export async function openLookUp(
   name: string,
   options: StoreOption,
-): Promise<(facts: Facts, text: string) => Promise<MatchFields>> {
-  const { entry: repository, catalog } = await findRepository(await openDatabase(options, "read"), name);
+): Promise<(facts: Facts, text: string) => Promise<LookUpFields>> {
+  const database = await openDatabase(options, "read");
+  const { entry: repository, catalog } = await findRepository(database, name);
   const bugs = await catalog.bugs();
-  const setting = { codebase: { ...repository, packages: [] }, reportedAt: toTime(Date.now()) };
-  return async (facts, text) =>
-    matchFields(match({ subject: unrecordedSubject(facts, text, setting), bugs, rules: [], repository }));
+  const codebase = { ...repository, packages: await catalog.records.packages() };
+  // Whoever runs this can read the whole store, private repositories too.
+  const search = { database, here: repository, alsoSearch: [], mayShow: async () => true };
+  return async (facts, text) => {
+    const subject = unrecordedSubject(facts, text, { codebase, reportedAt: toTime(Date.now()) });
+    const matches = await withElsewhere(match({ subject, bugs, rules: [], repository }), { ...search, subject });
+    return { ...matchFields(matches), elsewhere: elsewhereField(matches) };
+  };
 }

@@ -23,12 +23,12 @@ const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|code\.google\.com)\//;
 
 export const ownCode: OwnCode = {
-  githubNames: ["Go"],
   manifests: { "go.mod": (text) => MODULE_DIRECTIVE.exec(text)?.slice(1) ?? [] },
   origin,
   qualifiedName(frame, codebase) {
     const path = packagePath(frame);
-    const inside = codebase && pathInside(path, codebase);
+    // By name alone, so that reports which were read with and without the manifest agree.
+    const inside = codebase && pathInside(path, { ...codebase, packages: [] });
     // A repository can move to another owner or host, and its packages keep their places within it.
     const name = typeof inside === "string" ? `./${inside}` : path;
     return `${name}.${localName(frame)}`;

@@ -13,6 +13,8 @@ import { type PostText, postTexts } from "./texts.ts";
 export interface GatherOptions extends DownloadOptions {
   /** Null where the repository's settings are not at hand: what the record says of patterns then stands. */
   patterns: Pattern[] | null;
+  /** The setting of that name, where the settings are at hand. */
+  ownCode?: string[];
   /** Looks up a closed issue's fix. Without it, the look-up is left for later. */
   findFix?: (issue: Issue) => Promise<Fix | null>;
   /** Whether the issue is known to be newer than the installation. */

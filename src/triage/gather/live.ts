@@ -36,6 +36,7 @@ export async function gatherLive(
     capped,
     sinceInstallation,
     patterns: settings && logPatterns(settings.rules),
+    ownCode: settings?.ownCode,
     findFix: (closed) => fixes.find(closed, comments),
   };
   const gathered = await gather(context, loaded, { ...fetched, comments, complete: true }, options);

@@ -14,6 +14,8 @@ export type Proof =
 export interface Known {
   /** Null when this issue is itself the canonical one, or a rule names none. */
   issue: number | null;
+  /** Set if the issue and the fix are another repository's. */
+  repository?: RepositoryName;
   proof: Proof;
   isAside: boolean;
   isNotPlanned: boolean;
@@ -81,6 +83,10 @@ function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNu
   if (!crashed) return true;
   const isNext = (version: string): boolean => parseVersion(version).major <= parseVersion(crashed).major + 1;
   return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
+}
+
+export function hasFix({ fixedIn, pullRequests }: Known): boolean {
+  return fixedIn !== null || pullRequests.length > 0;
 }
 
 /** False for a match that is only probable. */

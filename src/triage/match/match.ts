@@ -1,9 +1,10 @@
-import { type Bug, type Bugs, issueNumbers } from "../../catalog/bugs/bugs.ts";
+import { type Bug, type Bugs, foreignVerdictsOn, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import { cameInBurst } from "../../catalog/bugs/bursts.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
 import { type Spread, spreadShownOn } from "../../catalog/bugs/spread.ts";
 import { type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../../catalog/records/evidence.ts";
+import type { ForeignVerdict } from "../../catalog/records/record.ts";
 import type { Rule } from "../../config/settings.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
@@ -33,6 +34,10 @@ export interface Matches {
   error: MatchedError | null;
   /** The author's bug, by its crash or error, by a maintainer's word or by a rule. */
   known: Known | null;
+  /** The same bug in another repository. `match` reads one repository, and leaves this to `withElsewhere`. */
+  elsewhere: Known | null;
+  /** What maintainers have said of the author's bug and other repositories' issues, latest first. */
+  foreignVerdicts: ForeignVerdict[];
   /** Whether a maintainer has used a command to say which bug the issue is, or where it was fixed. */
   hasVerdict: boolean;
   /** Set on the canonical issue of a bug with several reports. */
@@ -84,6 +89,8 @@ export function match(input: MatchInput): Matches {
   };
   return {
     ...{ evidence, main, error, known, rules, siblings, spread },
+    elsewhere: null,
+    foreignVerdicts: foreignVerdictsOn(bug),
     isInBurst: spread?.isBursting ?? (bug !== null && number !== null && cameInBurst(bug, number)),
     others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
     hasVerdict: sameAs !== undefined || Boolean(summary?.fixVerdicts.length),

@@ -1,5 +1,6 @@
 import { collectEvidence, type Evidence } from "../../catalog/records/evidence.ts";
 import type { IssueRecord, Post } from "../../catalog/records/record.ts";
+import type { EvidenceInput } from "../../catalog/records/sources.ts";
 import type { Terms } from "../../catalog/search/view.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Codebase } from "../../model/codebase.ts";
@@ -11,6 +12,7 @@ export interface Subject {
   /** Null for a text that is no issue, and so is not in the index. */
   number: number | null;
   reportedAt: string;
+  record: EvidenceInput;
   evidence: Evidence;
   terms: Terms;
 }
@@ -19,6 +21,7 @@ export function recordedSubject(record: IssueRecord): Subject {
   return {
     number: record.number,
     reportedAt: record.issue?.createdAt ?? "",
+    record,
     evidence: collectEvidence(record),
     terms: record.terms,
   };
@@ -32,6 +35,7 @@ export function unrecordedSubject(
 ): Subject {
   const unsigned = { comment: null, author: "", createdAt: reportedAt, digest: "", isQuoting: false };
   const post: Post = { ...unsigned, facts, analysis: ANALYSIS_VERSION, patterns: [], links: [], moreLinks: 0 };
-  const evidence = collectEvidence({ issue: null, posts: [post], logs: [], codebase, addedAfterClosing: [] });
-  return { number: null, reportedAt, evidence, terms: issueTerms({ title: "", body: text }, evidence) };
+  const record = { issue: null, posts: [post], logs: [], codebase, addedAfterClosing: [] };
+  const evidence = collectEvidence(record);
+  return { number: null, reportedAt, record, evidence, terms: issueTerms({ title: "", body: text }, evidence) };
 }

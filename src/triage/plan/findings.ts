@@ -4,6 +4,7 @@ import type { IssueRecord, LinkedLog } from "../../catalog/records/record.ts";
 import type { Facts, Sign } from "../../model/facts.ts";
 import { isDocument, isOtherDocument } from "../../sources/file-names.ts";
 import { baseName } from "../../text/paths.ts";
+import { hasFix, isProven, type Known } from "../match/known-bug.ts";
 import type { Matches } from "../match/match.ts";
 
 /** Something that was not read, or not to its end. */
@@ -18,6 +19,8 @@ export interface Gap {
 
 /** All that there is to say of an issue. */
 export interface Findings extends Matches {
+  /** What the comment leads with: the match in this repository, unless one elsewhere tells more. */
+  answer: Known | null;
   /** Something of the author's died, and left no stack. */
   stacklessCrash: { kind: "killed" | "no-stack"; sign: Sign | null } | null;
   /** Debug logs, and linked files with errors: what a maintainer would otherwise have to open. The author's first. */
@@ -38,6 +41,7 @@ export function toFindings(record: IssueRecord, matches: Matches, linkLimit: num
   );
   return {
     ...matches,
+    answer: chooseAnswer(matches),
     stacklessCrash: findStacklessCrash(matches),
     logs: [...logs.filter(({ own }) => own), ...logs.filter(({ own }) => !own)],
     shownRelated: chooseRelated(matches),
@@ -53,7 +57,8 @@ export function isFault(findings: Findings): boolean {
 }
 
 /** Whether the issue is tied to a known bug. A duplicate mark alone is already on everybody's screen. */
-function hasMatch({ known, main, error, hasVerdict }: Findings): boolean {
+function hasMatch({ known, elsewhere, main, error, hasVerdict }: Findings): boolean {
+  if (elsewhere) return true;
   return known !== null && (Boolean(main ?? error) || hasVerdict || known.proof.kind === "rule");
 }
 
@@ -78,10 +83,17 @@ export function awaitsLog({ gaps }: Findings): boolean {
   return gaps.some(({ kind, willRetry }) => kind === "unfollowed" || willRetry);
 }
 
-function chooseRelated({ related, known, main, evidence }: Matches): Related[] {
+function chooseAnswer({ known, elsewhere }: Matches): Known | null {
+  const isSettledHere = known && isProven(known) && (hasFix(known) || known.proof.kind === "rule");
+  return isSettledHere && elsewhere?.proof.kind !== "maintainer" ? known : (elsewhere ?? known);
+}
+
+function chooseRelated({ related, known, elsewhere, main, evidence }: Matches): Related[] {
   // An error with no key is vague, or the reporter's own trouble. Reports of those read alike, and have nothing in common.
   const isOwnTrouble = !main && evidence.errors.length === 0 && evidence.facts.errors.some(({ symptom }) => !symptom);
-  return known?.issue || isOwnTrouble ? [] : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
+  return known?.issue || elsewhere || isOwnTrouble
+    ? []
+    : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
 }
 
 function findStacklessCrash({ main, evidence }: Matches): Findings["stacklessCrash"] {

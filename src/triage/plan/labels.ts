@@ -38,7 +38,7 @@ export function labelsFor(findings: Findings, settings: Settings, repository: Re
 }
 
 function faultLabels(findings: Findings, templates: Settings["labels"], repository: RepositoryName): WantedLabel[] {
-  const { main, stacklessCrash, known } = findings;
+  const { main, stacklessCrash, answer: known } = findings;
   const home = projects.repositoryProduct(repository.name);
   const provider = blamedProvider(findings);
   const service = main && projects.crashService(main.crash);

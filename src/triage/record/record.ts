@@ -10,6 +10,7 @@ import type { RepositoryContext } from "../context.ts";
 import { spend } from "../hourly-cap.ts";
 import { isStale, linksWithinLimit, mergeLogs, overlay, toHeader } from "../reading.ts";
 import { addedAfterClosing } from "./after-closing.ts";
+import { findPackages } from "./packages.ts";
 import { issueTerms } from "./terms.ts";
 
 /** Stores a reading and indexes it, and gives the bugs as they then stand. */
@@ -19,12 +20,13 @@ export async function record(context: RepositoryContext, analyzed: Analyzed): Pr
 }
 
 /** Writes a reading into its issue's record, unless that has a later one. Verdicts and the bot's state are kept. */
-export function saveRecord(context: RepositoryContext, analyzed: Analyzed): Promise<Loaded> {
+export async function saveRecord(context: RepositoryContext, analyzed: Analyzed): Promise<Loaded> {
   const { loaded, reading, options, releasedVersions } = analyzed;
+  const packages = await findPackages(context, analyzed);
   return context.catalog.records.update(loaded, (current) => {
     // Nothing was gathered for a reading that was stale from the start.
     const isLate = isStale(reading, loaded.record) || isStale(reading, current);
-    const next = isLate ? current : withReading(current, analyzed, context);
+    const next = isLate ? current : withReading(current, analyzed, packages, context);
     return {
       ...next,
       verdicts: next.verdicts.map((verdict) =>
@@ -46,14 +48,19 @@ export function forgetIssue(
   return catalog.records.update(loaded, (current) => ({ ...blankRecord(current.number), readAt }));
 }
 
-function withReading(current: IssueRecord, analyzed: Analyzed, { host, tracker, now }: RepositoryContext): IssueRecord {
+function withReading(
+  current: IssueRecord,
+  analyzed: Analyzed,
+  packages: string[] | null,
+  { host, tracker, now }: RepositoryContext,
+): IssueRecord {
   const { reading, options, isRerun, logs, marks, fix, usedCap } = analyzed;
   const { issue } = reading;
   const posts = overlay(reading, current.posts, analyzed.posts);
   const { owner, name } = tracker.repository;
   const read: IssueRecord = {
     ...current,
-    codebase: { owner, name, packages: [] },
+    codebase: { owner, name, packages: packages ?? current.codebase?.packages ?? [] },
     ...fixState(current, issue, fix, tracker.repository.id !== null),
     issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
     readAt: reading.complete ? reading.readAt : current.readAt,

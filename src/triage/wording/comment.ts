@@ -58,8 +58,8 @@ function details({ crash, source }: MatchedCrash, findings: Findings, place: Com
   ]);
 }
 
-function footer({ main, known }: Findings): string {
+function footer({ main, answer }: Findings): string {
   const signature = main?.fingerprint && `Signature ${code(main.fingerprint.signature)}`;
-  const proof = main?.fingerprint && known && proofSentence(known);
+  const proof = main?.fingerprint && answer && proofSentence(answer);
   return `<sub>${joined(" · ", [joined(", ", [signature, proof]), RERUN_HINT])}</sub>`;
 }

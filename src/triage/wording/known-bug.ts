@@ -1,7 +1,8 @@
 import type { ToolName } from "../../model/facts.ts";
 import { OWN_PROJECT } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
-import { joined, joinWithAnd } from "../../text/markdown.ts";
+import { code, joined, joinWithAnd } from "../../text/markdown.ts";
+import { fullName } from "../../tracker/names.ts";
 import { isProven, type Known } from "../match/known-bug.ts";
 import { productName, versionName } from "./names.ts";
 
@@ -17,7 +18,7 @@ export function knownSentence(
   known: Known,
   noun: Noun,
   reader: "You" | "They",
-  mention: (issue: number) => string = (issue) => `#${issue}`,
+  mention: (issue: number) => string = (issue) => reference(known, issue),
 ): string {
   const fixedIn = fixName(known);
   const running = known.running && `${reader} are running ${versionName(known.running)}`;
@@ -62,8 +63,14 @@ export function releaseNotice(known: Known, tool: ToolName | null): string {
 }
 
 /** `AWS provider v3.74.0` */
-function fixName({ product, fixedIn }: Known): string | null {
-  return fixedIn && joined(" ", [product !== OWN_PROJECT && product && productName(product), versionName(fixedIn)]);
+function fixName(known: Known): string | null {
+  const { product, fixedIn, repository } = known;
+  const whose = product && product !== OWN_PROJECT ? productName(product) : repository && code(repository.name);
+  return fixedIn && joined(" ", [whose, versionName(fixedIn)]);
+}
+
+function reference({ repository }: Known, issue: number): string {
+  return `${repository ? fullName(repository) : ""}#${issue}`;
 }
 
 function sameAs(known: Known, noun: Noun, mention: (issue: number) => string): string {
@@ -76,10 +83,13 @@ function sameAs(known: Known, noun: Noun, mention: (issue: number) => string): s
 
 /** What the reporter can do. A closed issue is often locked, so nobody is sent there to comment. */
 export function advice(known: Known, tool: ToolName | null): string | null {
-  const { upgradeTo, product, status, issue, fixedIn } = known;
+  const { upgradeTo, product, status, issue, fixedIn, repository } = known;
+  if (upgradeTo && repository && product === OWN_PROJECT)
+    return `The fix needs ${code(repository.name)} ${versionName(upgradeTo)} or later.`;
   if (upgradeTo && product) return projects.upgradeAdvice(product, `${versionName(upgradeTo)} or later`, tool);
   if (status === "fixed" && fixedIn) return "Please check whether the version that you run is older than that.";
-  if (status === "unreleased") return "The fix will come with a release, and this comment will then name it.";
+  if (status === "unreleased")
+    return `The fix will come with a release${repository ? "" : ", and this comment will then name it"}.`;
   if (issue === null || known.isAside) return null;
   if (status === "open")
     return isProven(known)
@@ -90,11 +100,12 @@ export function advice(known: Known, tool: ToolName | null): string | null {
 }
 
 /** Why the bot is sure. */
-export function proofSentence({ issue, proof }: Known): string | null {
+export function proofSentence(known: Known): string | null {
+  const { issue, proof } = known;
   if (proof.kind === "rule") return "matched by a rule in this repository's settings";
   if (issue === null || proof.kind === "refusal") return null;
-  if (proof.kind === "maintainer") return `tied to #${issue} by a maintainer`;
+  if (proof.kind === "maintainer") return `tied to ${reference(known, issue)} by a maintainer`;
   return proof.sameKeyIssue === issue
-    ? `equal to that of #${issue}`
+    ? `equal to that of ${reference(known, issue)}`
     : `equal to that of #${proof.sameKeyIssue}, a report of #${issue}`;
 }

@@ -24,9 +24,9 @@ export interface Lead {
 
 /** The lead for the author's own crash, bug or log. Null if they show none. */
 export function authorsLead(findings: Findings, place: CommentPlace, importing: boolean): Lead | null {
-  const { main, known, stacklessCrash, logs, evidence } = findings;
+  const { main, answer, stacklessCrash, logs, evidence } = findings;
   if (main?.fingerprint) return crashLead(main, findings, place, importing);
-  if (known) return knownLead(known, findings, place);
+  if (answer) return knownLead(answer, findings, place);
   if (stacklessCrash) {
     const shown = main
       ? crashEvidence(main, findings, place)
@@ -46,16 +46,21 @@ function crashEvidence(main: MatchedCrash, { evidence }: Findings, place: Commen
 }
 
 function crashLead(main: MatchedCrash, findings: Findings, place: CommentPlace, importing: boolean): Lead {
-  const { known } = findings;
+  const { answer } = findings;
   const blocks = [crashEvidence(main, findings, place)];
-  if (known) {
-    const next = joined(" ", [advice(known, toolThatRan(main)?.name ?? null), upstreamNote(main)]);
-    return { headline: knownSentence(known, "crash", "You"), next, blocks };
+  if (answer) {
+    const whose = answer.repository ? alsoHere(findings) : upstreamNote(main);
+    const next = joined(" ", [advice(answer, toolThatRan(main)?.name ?? null), whose]);
+    return { headline: knownSentence(answer, "crash", "You"), next, blocks };
   }
   const searched = importing ? "No match so far." : "No earlier issue is known to be the same crash.";
   const news = main.fingerprint?.keys.length ? searched : "Its stack does not show for certain which bug it is.";
   const headline = `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`;
   return { headline, next: joined(" ", [upstreamNote(main), ...requests(main, findings)]), blocks };
+}
+
+function alsoHere({ known }: Findings): string | null {
+  return known?.issue ? `In this repository it was first reported in #${known.issue}.` : null;
 }
 
 /** What would help with a crash that matches nothing. */
