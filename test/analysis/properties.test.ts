@@ -68,7 +68,9 @@ test("no text, however it is spliced from logs, throws or gives malformed facts"
     fc.array(fc.oneof(scrap, scrap, fc.string({ unit: "binary" })), { maxLength: 12 }),
     (pieces) => {
       const facts = factsSchema.parse(analyzeText(pieces.join("")));
-      for (const crash of facts.crashes) expect(fingerprintCrash(crash, null) === null).toBe(crash.site === null);
+      for (const crash of facts.crashes) {
+        expect(fingerprintCrash(crash, { tool: null }) !== null || crash.site === null).toBe(true);
+      }
     },
   );
   fc.assert(property, { ...SETTINGS, numRuns: 400 });

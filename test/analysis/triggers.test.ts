@@ -9,8 +9,10 @@ const FILLER_LINES = 3000;
 const FILLER = `${"step ".repeat(20)}\n`.repeat(FILLER_LINES);
 
 const atEndOfLongLog = (text: string) => analyzeText(`${FILLER}${text}\n`);
+// Any version that is merely mentioned counts only in a paste or at a log's start, where it can be the project's.
+const DIFFERING = ["line", "lineCount", "versionMentions"];
 const withoutLines = (facts) =>
-  JSON.parse(JSON.stringify(facts, (key, value) => (key === "line" || key === "lineCount" ? undefined : value)));
+  JSON.parse(JSON.stringify(facts, (key, value) => (DIFFERING.includes(key) ? undefined : value)));
 
 describe.each([...LANGUAGES, ...PROJECTS].filter(({ triggers }) => triggers?.literals.length))(
   "$name",

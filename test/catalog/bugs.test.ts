@@ -10,6 +10,7 @@ function bugsOf(issues) {
   const index = new MemoryIndex();
   for (const [at, { key, alsoKeys = [], line = 1, build = null, links = [] }] of issues.entries()) {
     const fingerprint = {
+      kind: "crash",
       signature: key,
       keys: [key, ...alsoKeys],
       stack: [],
@@ -22,6 +23,7 @@ function bugsOf(issues) {
       state: "open",
       ignored: false,
       crashes: key ? [{ fingerprint, subject: true, product: null }] : [],
+      errors: [],
       links: links.map((link, nth) => ({ own: null, theirs: null, at: `${at}.${nth}`, ...link })),
       fix: null,
       fixChecked: false,

@@ -49,7 +49,7 @@ describe("parseSettings", () => {
     [`${RULE}fixed_in: 1.2.3`, 4, 'in rules[0]: did you mean "fixedIn"?'],
     ["__proto__: { dryRun: true }", 1, 'Unknown key "__proto__"'],
     ["comment: nevr", 1, 'the nearest is "never"'],
-    ["comment: false", 1, "comment must be one of auto, always, never."],
+    ["comment: false", 1, "comment must be one of auto, matches, always, never."],
     [`${RULE}in: logs`, 4, 'the nearest is "log"'],
     ["dryRun: yes", 1, "dryRun must be true or false."],
     ["dryRun:", 1, "dryRun must be true or false."],

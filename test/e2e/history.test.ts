@@ -21,7 +21,7 @@ describe("fixes", () => {
     const world = await worldWithFix();
     const comment = world.comment(await world.report("3.70.0"));
     expect(comment).toMatch(
-      /^\*\*Same crash as #1, fixed in AWS provider v3.74.0. You are running v3.70.0.\*\*\nAllow v3.74.0 or later and run `terraform init -upgrade`.\n/,
+      /^\*\*Same crash as #1, fixed in AWS provider v3.74.0. You are running v3.70.0.\*\*\nAllow v3.74.0 or later in `required_providers`, and run `terraform init -upgrade`.\n/,
     );
     expect(comment).toContain(
       "https://github.com/hashicorp/terraform-provider-aws/blob/v3.70.0/internal/service/ec2/instance.go#L1901",

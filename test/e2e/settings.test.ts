@@ -142,7 +142,7 @@ describe("rules", () => {
     const issue = await world.open(world.github.addGist({ "trace.log": debugLog() }));
     expect(world.headline(issue)).toBe("**Known bug: #1, which is still open.**");
     await world.send(world.repo.closeIssue(1, { reason: "not_planned" }));
-    expect(world.headline(issue)).toBe("**Known bug: #1, which was closed with no known fix.**");
+    expect(world.headline(issue)).toBe("**Known bug: #1, which was closed as not planned.**");
   });
 });
 

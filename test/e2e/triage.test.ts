@@ -78,7 +78,7 @@ describe("a new issue", () => {
     expect(world.labels(issue)).toEqual(["provider/aws", "v1.5"]);
   });
 
-  test("with an earlier issue's error is told so, through a link that leaves no trace", async () => {
+  test("with an earlier issue's error is told so, where the error blames the provider", async () => {
     const world = await createWorld();
     const body = fenced(
       boxedError(
@@ -88,10 +88,8 @@ describe("a new issue", () => {
     );
     const [first, second] = [await world.open(body, { title: "Tags" }), await world.open(body)];
     expect(world.comment(first)).toBeNull();
-    expect(world.comment(second)).toContain(
-      "[#1](https://redirect.github.com/example/terraform-provider-aws/issues/1) `Tags` (same error)",
-    );
-    expect(world.labels(second)).not.toContain("known-bug");
+    expect(world.headline(second)).toBe("**Same error as #1, which is still open.**");
+    expect(world.labels(second)).toContain("known-bug");
   });
 
   test("names a dead link and a broken archive, and still reads the rest", async () => {
@@ -174,7 +172,7 @@ describe("matching", () => {
     const other = await world.open(fenced(providerCrash({ line: 1950 })));
     const repeat = await world.open(fenced(providerCrash({ line: 1950 })));
     expect(world.headline(other)).toBe(NEW_CRASH);
-    expect(world.comment(other)).toContain("(crashes in the same function)");
+    expect(world.comment(other)).toContain("(open, crashes in the same function)");
     expect(world.headline(repeat)).toBe(sameAs(other));
   });
 

@@ -26,8 +26,8 @@ test.each([
   ],
   [
     "vendoring and major versions",
-    panic("x", `${CORE}/vendor/github.com/a/b.Get`),
-    panic("x", "github.com/a/b/v2.Get"),
+    panic("x", `${CORE}/vendor/github.com/a/b.Get`, `${CORE}/terraform.eval`),
+    panic("x", "github.com/a/b/v2.Get", `${CORE}/internal/terraform.eval`),
   ],
   ["other callers", panic("x", "main.read", "main.create"), panic("x", "main.read", "main.update")],
   ["closure numbers", panic("x", "main.(*T).run.func1.2"), panic("x", "main.(*T).run.func3")],

@@ -81,7 +81,8 @@ function knownLead(known: Known, findings: Findings, place: CommentPlace): Lead 
   const error = findings.error?.error ?? leadingError(evidence.facts.errors);
   const isSameError = known.proof.kind === "error" || known.proof.kind === "refusal";
   const mention = isProven(known) ? undefined : (issue: number) => quietLink(place, issue);
-  const why = proofSentence(known);
+  const isPlain = "sameKeyIssue" in known.proof && known.proof.sameKeyIssue === known.issue;
+  const why = !isPlain && proofSentence(known);
   const ran = !main && setup(evidence.facts, error?.provider ?? stacklessCrash?.sign?.provider ?? null);
   return {
     headline: knownSentence(known, isSameError ? "error" : "bug", "You", mention),
