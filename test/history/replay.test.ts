@@ -49,3 +49,14 @@ test("issues of the same second are judged by number, though the file has the ne
     { number: 2, known: 1 },
   ]);
 });
+
+test("a bug with very many reports keeps its first issue, and a fix that a middle one got", async () => {
+  const threads = Array.from({ length: 200 }, (_, index) =>
+    index === 25
+      ? thread(26, CRASH, 25, [["Fixed in v3.74.0.", 190]], { closed_at: at(190) })
+      : thread(index + 1, CRASH, index),
+  );
+  const { results } = await replayed(threads);
+  expect(new Set(results.slice(1).map(({ known }) => known))).toEqual(new Set([1]));
+  expect([189, 199].map((index) => results[index].fixedIn)).toEqual([null, "3.74.0"]);
+});

@@ -1,0 +1,40 @@
+// Which frames are the repository's own.
+import { expect, test } from "@jest/globals";
+import { fenced } from "../support/crashes.ts";
+import { createWorld } from "../support/world.ts";
+
+/** The library's import path has nothing in common with its repository's name. */
+const crash = (caller: string) =>
+  fenced(`panic: runtime error: index out of range [1] with length 1
+
+goroutine 1 [running]:
+go.oakmoor.dev/tally/ledger.(*Book).Close(0x1)
+\t/go/pkg/mod/go.oakmoor.dev/tally@v1.4.2/ledger/book.go:41 +0x1a
+main.${caller}()
+\t/app/main.go:9 +0x1a
+main.main()
+\t/app/main.go:5 +0x1a
+`);
+const manifestReads = (world) => world.github.requests.filter(({ path }) => path.endsWith("/contents/go.mod")).length;
+
+test("go.mod names them, and is read once", async () => {
+  const world = await createWorld({ repository: "example/bookkeeping" });
+  world.repo.setFile("go.mod", "module go.oakmoor.dev/tally\n\ngo 1.22\n");
+  await world.open(crash("monthEnd"));
+  const comment = world.comment(await world.open(crash("yearEnd")));
+  expect(comment).toContain("Same crash as #1");
+  expect(comment).toContain("example/bookkeeping/blob/v1.4.2/ledger/book.go#L41");
+  expect(manifestReads(world)).toBe(1);
+});
+
+test("the setting overrides the manifest", async () => {
+  const world = await createWorld({ repository: "example/bookkeeping", settings: "ownCode: [go.oakmoor.dev/tally]" });
+  world.repo.setFile("go.mod", "module go.oakmoor.dev/tools\n");
+  expect(world.comment(await world.open(crash("monthEnd")))).toContain("blob/v1.4.2/ledger/book.go#L41");
+  expect(manifestReads(world)).toBe(0);
+});
+
+test("with neither, a module of another name is not taken for the repository's", async () => {
+  const world = await createWorld({ repository: "example/bookkeeping" });
+  expect(world.comment(await world.open(crash("monthEnd")))).not.toContain("1.4.2");
+});
