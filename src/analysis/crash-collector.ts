@@ -1,4 +1,4 @@
-import { LANGUAGES } from "../languages/index.ts";
+import { LANGUAGES, languageOf } from "../languages/index.ts";
 import type { CrashReader, PrintedCrash } from "../languages/language.ts";
 import type { Line } from "../logs/lines/line.ts";
 import { CAPS } from "../model/caps.ts";
@@ -58,7 +58,8 @@ export class CrashCollector {
     const identity = crashIdentity(crash);
     // Crashes with no stack must not use up the room of those that have one.
     const room = crash.site ? 3 * CAPS.crashes : CAPS.crashes;
-    if ((crash.message === "" && !crash.site) || this.#crashes.has(identity)) return null;
+    const showsCode = crash.site || crash.frames.some((frame) => languageOf(crash).origin(frame, null) === "standard");
+    if ((crash.message === "" && !showsCode) || this.#crashes.has(identity)) return null;
     if (this.#crashes.size >= room) {
       const isCounted = this.#leftOut.size < MOST_COUNTED && !this.#leftOut.has(identity);
       if (isCounted && ![...this.#crashes.values()].some((kept) => isPartOf(crash, kept))) this.#leftOut.add(identity);

@@ -50,9 +50,10 @@ export interface MessageKind {
   isVague?: boolean;
   /**
    * What the message says of where the bug is. "caller": inside a library, it is usually the caller's fault.
+   * "user": it is in whichever code uses the library, however deep in that the stack goes, as with a race.
    * "recursion": in the stack's cycle, and not at its top. "environment": nowhere in the code.
    */
-  fault?: "caller" | "recursion" | "environment";
+  fault?: "caller" | "user" | "recursion" | "environment";
 }
 
 /** A crash as the text has it, before anything is known of whose it is. */

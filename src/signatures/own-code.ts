@@ -71,6 +71,7 @@ function nameAtLine({ file, line }: Frame, name: string): string {
 
 /** A library that fails near where it was entered was most likely given something bad, by each caller in its own way. */
 function isLibraryAtFault(installed: PlacedFrame[], { fault, isDeliberate }: MessageKind): boolean {
+  if (fault === "user") return false;
   if (installed.length >= LIBRARY_FRAMES) return true;
   return installed.length > 0 && fault !== "caller" && !isDeliberate;
 }

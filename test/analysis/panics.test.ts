@@ -180,3 +180,13 @@ describe("the culprit", () => {
     expect(crashIn(panic(message, top, `${AWS}/aws.read`, `${AWS}/aws.create`)).culprit?.function).toBe(culprit);
   });
 });
+
+test("a parked goroutine is not blamed, even when it is the first", () => {
+  const text = "fatal error: out of memory\n\ngoroutine 1 [chan receive]:\nmain.wait(0x1)\n\t/src/main.go:6 +0x1a\n";
+  expect(analyzeText(text).crashes).toMatchObject([{ message: "out of memory", frames: [] }]);
+});
+
+test("a bare stack that never leaves the standard library is a crash", () => {
+  const text = "goroutine 4 [running]:\nnet/rpc.(*Server).readRequest(0x1)\n\t/go/src/net/rpc/server.go:507 +0x23b\n";
+  expect(analyzeText(text).crashes).toMatchObject([{ message: "", site: null, frames: [{ line: 507 }] }]);
+});

@@ -60,3 +60,13 @@ test("a bug with very many reports keeps its first issue, and a fix that a middl
   expect(new Set(results.slice(1).map(({ known }) => known))).toEqual(new Set([1]));
   expect([189, 199].map((index) => results[index].fixedIn)).toEqual([null, "3.74.0"]);
 });
+
+test("repeats that were each closed do not keep a bug of long ago alive", async () => {
+  const DAY = 24 * 60;
+  const threads = [0, 100, 200].map((day, index) =>
+    thread(index + 1, fenced(providerCrash({ version: `3.${70 + index}.0`, line: 1900 + index })), day * DAY, [], {
+      closed_at: at((day + 1) * DAY),
+    }),
+  );
+  expect((await replayed(threads)).results.map(({ known }) => known)).toEqual([null, 1, null]);
+});

@@ -6,6 +6,7 @@ import { crashIn, NIL, panic } from "../analysis/reports.ts";
 const codebase = { owner: "oakmoor", name: "widget", packages: ["go.oakmoor.dev/gizmo"] };
 const RANGE = "runtime error: index out of range [3] with length 3";
 const GET = "github.com/oakmoor/widget/store.(*DB).Get /mod/github.com/oakmoor/widget@v1.2.0/store/db.go:88";
+const GIZMO = "go.oakmoor.dev/gizmo/store.(*DB).Get /mod/go.oakmoor.dev/gizmo@v1.2.0/store/db.go:88";
 const YAML = "gopkg.in/yaml%2ev3.parse /mod/gopkg.in/yaml.v3@v3.0.1/parse.go:7";
 const [JPEG, X509] = [
   "image/jpeg.(*decoder).scan /go/src/image/jpeg/scan.go:90",
@@ -15,7 +16,14 @@ const [JPEG, X509] = [
 test.each([
   ["its own frame, whoever called", true, [NIL, GET, "example.com/shop.load"], [NIL, GET, "main.main"]],
   ["a former owner and a major version", true, [NIL, GET], [NIL, "github.com/old/widget/v2/store.(*DB).Get"]],
-  ["the module of its manifest", true, [NIL, GET], [NIL, "go.oakmoor.dev/gizmo/store.(*DB).Get"]],
+  ["the module of its manifest", true, [NIL, GIZMO, "example.com/shop.load"], [NIL, GIZMO, "main.main"]],
+  ["one fault deep in a library", true, [RANGE, JPEG, X509, YAML, "main.a"], [RANGE, JPEG, X509, YAML, "main.b"]],
+  [
+    "two races deep in a library",
+    false,
+    ["concurrent map writes", JPEG, X509, YAML, "main.a"],
+    ["concurrent map writes", JPEG, X509, YAML, "main.b"],
+  ],
   [
     "its main package, at another line",
     true,

@@ -15,7 +15,7 @@ export interface Encounter {
 export interface Episode {
   reports: Report[];
   lines: Set<number | null | undefined>;
-  /** When the last of its closed issues was closed. */
+  /** When it was last fixed, or else first closed. Repeats that were closed since must not keep it alive for ever. */
   closedAt: string;
   hasOpenIssue: boolean;
   hasFix: boolean;
@@ -100,7 +100,9 @@ function extend(episode: Episode, report: Report, version: string | null): void 
   if (summarizedCrash(report)?.subject === false) return;
   episode.hasOpenIssue ||= state !== "closed";
   episode.hasFix ||= fix !== null;
-  if (state === "closed" && closedAt && closedAt > episode.closedAt) episode.closedAt = closedAt;
+  if (state === "closed" && closedAt && (episode.closedAt === "" || (fix && closedAt > episode.closedAt))) {
+    episode.closedAt = closedAt;
+  }
   for (const each of [version, ...[...(fix?.versions ?? []), ...fixVerdicts].map((fixed) => fixed.version)]) {
     const { newestVersion } = episode;
     if (each && each !== newestVersion && (!newestVersion || compareVersions(each, newestVersion) > 0))

@@ -14,7 +14,7 @@ const RUNTIME_KINDS: readonly (MessageKind & { pattern: RegExp })[] = [
   // Sample: assignment to entry in nil map
   { pattern: /^(?:runtime error: )?assignment to entry in nil map/, kind: "nil map" },
   // Sample: concurrent map read and map write, which is the same race as "concurrent map writes"
-  { pattern: /^concurrent map /, kind: "map race" },
+  { pattern: /^concurrent map /, kind: "map race", fault: "user" },
   // Sample: runtime: out of memory
   { pattern: /^(?:runtime: )?(?:out of|cannot allocate) memory/, kind: "no memory", fault: "environment" },
   // Sample: stack overflow
@@ -25,6 +25,8 @@ const RUNTIME_KINDS: readonly (MessageKind & { pattern: RegExp })[] = [
 const CONVERSION = /^interface conversion: (?:.{1,200}? is )?(?<types>.*)/;
 // Sample: the `*`, `{}` and spaces of a type, which Markdown, masking and wrapping each damage
 const TYPE_PUNCTUATION = /[^\w,[\]]/g;
+// Sample: DATA RACE, test timed out after 10m0s, or all goroutines are asleep - deadlock!
+const RACE_OR_HANG = /^(?:DATA RACE|test timed out|all goroutines are asleep)/;
 // Sample: value method api.Client.Get called using nil pointer
 const NIL_POINTER = /nil pointer/;
 
@@ -45,6 +47,6 @@ export function messageKind(message: string): MessageKind {
     kind,
     fullKind: [...new Set([...words, ...later])].join(" "),
     isDeliberate: !message.startsWith("runtime error: "),
-    fault: NIL_POINTER.test(message) ? "caller" : undefined,
+    fault: NIL_POINTER.test(message) ? "caller" : RACE_OR_HANG.test(message) ? "user" : undefined,
   };
 }

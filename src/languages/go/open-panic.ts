@@ -91,10 +91,10 @@ export class OpenPanic {
     const isOwn = this.awaitsStack && ++this.#goroutines <= MOST_GOROUTINES;
     if (this.hasHeader) this.#hasEnded = true;
     if (!isOwn || (this.#isTimeout && this.#rankGoroutine())) return false;
-    // A goroutine that is parked did not raise a signal or a fatal error, so the stack that came before it is the one.
+    // A goroutine that is parked raised nothing, even if it is the first to be printed.
     const isBystander = PARKED.test(state) && !this.#isTimeout && !DEADLOCK.test(this.announcement?.message ?? "");
-    const isFinished = isBystander || (this.#state.startsWith("running") && !this.#isTimeout);
-    if (isFinished && this.stack.frames.some((frame) => frame.line !== null)) return false;
+    const isFinished = this.#state.startsWith("running") && !this.#isTimeout;
+    if (isBystander || (isFinished && this.stack.frames.some((frame) => frame.line !== null))) return false;
     this.startStack(state, line);
     return true;
   }
