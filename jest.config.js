@@ -4,8 +4,8 @@ export default {
   testEnvironmentOptions: { globalsCleanup: "off" },
   roots: ["<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
-  // These need the packaged bundles, MinIO or Chromium: `npm run test:system` runs them.
-  testPathIgnorePatterns: ["<rootDir>/test/system/"],
+  // `npm run test:system` runs those that need the packaged bundles, MinIO or Chromium, and `test:stress` the long ones.
+  testPathIgnorePatterns: ["<rootDir>/test/system/", "<rootDir>/test/stress/"],
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { parser: { syntax: "typescript" }, target: "es2023" } }] },
   setupFiles: ["<rootDir>/test/support/offline.ts"],

@@ -1,14 +1,12 @@
 import { describe, expect, test } from "@jest/globals";
 import { ConflictError } from "../../src/store/store.ts";
-import { fenced, providerCrash } from "../support/crashes.ts";
+import { providerCrash } from "../support/crashes.ts";
+import { CRASH, crashIn, sameAs, worldWithFirstReport } from "../support/first-report.ts";
 import { drainUntilKilled } from "../support/kill.ts";
 import { createWorld, HOSTS, HOUR, MINUTE } from "../support/world.ts";
 
-const CRASH = fenced(providerCrash());
 const NEW_CRASH =
   "**Crash in the AWS provider, at `ec2.readBlockDevices`. No earlier issue is known to be the same crash.**";
-const sameAs = (issue: number) => `**Same crash as #${issue}, which is still open.**`;
-const crashIn = (culprit: string) => fenced(providerCrash({ culprit }));
 
 /** Gives `fault` for the first `times` requests that match, and lets the rest through. */
 function failing(times: number, matches, fault) {
@@ -17,18 +15,6 @@ function failing(times: number, matches, fault) {
 }
 
 describe.each(HOSTS)("on %s", (host) => {
-  /** A world with one report of the crash, so that the next has a match to get right. */
-  async function worldWithFirstReport(options = {}) {
-    const world = await createWorld({ host, ...options });
-    await world.open(CRASH);
-    const expectRight = async (issue: number) => {
-      await world.settle();
-      expect([world.headline(issue), world.labels(issue)]).toEqual([sameAs(1), ["crash", "known-bug", "v3.x"]]);
-      await world.expectWhole();
-    };
-    return { ...world, expectRight };
-  }
-
   test("a wrong signature is refused", async () => {
     const world = await createWorld({ host });
     const status = await world.host.deliver(world.github.sign(world.repo.openIssue({ body: CRASH }), "development"));
@@ -37,7 +23,7 @@ describe.each(HOSTS)("on %s", (host) => {
   });
 
   test("webhooks delivered twice, late and out of order", async () => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     const opened = world.repo.openIssue({ body: crashIn("expandDisks") });
     world.pass(1000);
     const edited = world.repo.editIssue(2, { body: CRASH });
@@ -50,7 +36,7 @@ describe.each(HOSTS)("on %s", (host) => {
   });
 
   test("an edit during triage", async () => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     world.github.fault = failing(
       1,
       ({ isWrite }) => isWrite,
@@ -63,7 +49,7 @@ describe.each(HOSTS)("on %s", (host) => {
   test("the worker killed at each step", async () => {
     let steps = 0;
     for (let wasKilled = true; wasKilled; steps++) {
-      const world = await worldWithFirstReport();
+      const world = await worldWithFirstReport({ host });
       await world.github.deliver(
         world.repo.openIssue({ body: world.github.addGist({ "crash.log": providerCrash() }) }),
       );
@@ -74,31 +60,18 @@ describe.each(HOSTS)("on %s", (host) => {
     expect(steps).toBeGreaterThan(12);
   });
 
-  test("the worker killed at each step of a verdict that changes other issues", async () => {
-    for (let steps = 0, wasKilled = true; wasKilled; steps += 2) {
-      const world = await worldWithFirstReport({ direct: true });
-      const [judged, follower] = [await world.open(crashIn("expandDisks")), await world.open(crashIn("expandDisks"))];
-      await world.github.deliver(world.repo.addComment(judged, "/triage same-as #1", { author: "maintainer" }));
-      wasKilled = await drainUntilKilled(world, steps);
-      await world.expectRight(judged);
-      await world.expectRight(follower);
-      expect((await world.record(judged)).verdicts).toHaveLength(1);
-      await world.close();
-    }
-  });
-
   test.each([
     ["502 after it posted the comment", /comments$/, () => ({ status: 502, afterWrite: true })],
     ["502 after it added the labels", /labels$/, () => ({ status: 502, afterWrite: true })],
     ["500 to a read", /issues\/2$/, () => ({ status: 500 })],
   ])("GitHub answering %s", async (_, path, fault) => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     world.github.fault = failing(1, (request) => path.test(request.path), fault);
     await world.expectRight(await world.open(CRASH));
   });
 
   test.each([403, 429])("GitHub answering %i with a wait, more often than a job may fail", async (status) => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     const times = [];
     const limited = () => {
       times.push(world.now());
@@ -119,7 +92,7 @@ describe.each(HOSTS)("on %s", (host) => {
     ["locked", (world) => world.repo.lockIssue(2)],
     ["in an archived repository", (world) => world.repo.archive()],
   ])("an issue that is %s by the time of its job", async (_, change) => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     const comments = () =>
       world.github.writes.filter(({ path, status }) => path.endsWith("/comments") && status === 201);
     const opened = world.repo.openIssue({ body: CRASH });
@@ -137,7 +110,7 @@ describe.each(HOSTS)("on %s", (host) => {
     ["a full disk", () => Object.assign(new Error("no space left on device"), { code: "ENOSPC" })],
   ])("the store answering each write in turn with %s", async (_, fault) => {
     for (const nth of [1, 2, 3, 4]) {
-      const world = await worldWithFirstReport({ direct: true });
+      const world = await worldWithFirstReport({ host, direct: true });
       let writes = 0;
       world.store.fault = failing(
         1,
@@ -151,7 +124,7 @@ describe.each(HOSTS)("on %s", (host) => {
   });
 
   test.each(["damaged", "deleted"])("a %s index is rebuilt from the records", async (harm) => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     await (await world.database()).catalog.index.fold();
     for (const key of (await world.store.keys()).filter((name) => name.includes("/index/"))) {
       await (harm === "deleted" ? world.store.inner.delete(key) : world.store.inner.put(key, Buffer.from("garbage")));
@@ -161,7 +134,7 @@ describe.each(HOSTS)("on %s", (host) => {
   });
 
   test("a record from a newer format is never overwritten: its job is set aside, holds up nothing, and can run again", async () => {
-    const world = await worldWithFirstReport();
+    const world = await worldWithFirstReport({ host });
     const key = `data/${world.repo.id}/issues/2.json`;
     await world.store.inner.put(key, Buffer.from('{"format":99}'));
     const [stuck, other] = [await world.open(CRASH), await world.open(CRASH)];
@@ -187,19 +160,6 @@ describe.each(HOSTS)("on %s", (host) => {
     await world.expectRight(issue);
   });
 
-  test("the worker killed at each step of an installation", async () => {
-    for (let steps = 0, wasKilled = true; wasKilled; steps++) {
-      const world = await createWorld({ host, installed: false, direct: true });
-      world.repo.openIssue({ body: CRASH });
-      await world.github.deliver(world.repo.install());
-      wasKilled = await drainUntilKilled(world, steps);
-      await world.open(CRASH);
-      await world.settle();
-      expect([world.headline(2), world.comment(2).includes("imported")]).toEqual([sameAs(1), false]);
-      await world.close();
-    }
-  });
-
   test("a backfill running beside live triage", async () => {
     const world = await createWorld({ host, installed: false });
     for (let number = 1; number <= 230; number++) {
@@ -222,25 +182,6 @@ describe.each(HOSTS)("on %s", (host) => {
     expect(world.comment(220)).toBeNull();
     await world.expectWhole();
   });
-
-  test("a burst of 600 issues against the hourly write limit", async () => {
-    const world = await createWorld({ host, direct: true });
-    Object.assign(world.github.limits, { writesPerMinute: 80, writesPerHour: 500 });
-    const opened = Array.from({ length: 600 }, (_, index) =>
-      world.repo.openIssue({ body: crashIn(`read${index % 200}Disks`) }),
-    );
-    for (const webhook of opened) await world.github.deliver(webhook);
-    const started = world.now();
-    await world.settle();
-    expect(world.now() - started).toBeGreaterThan(HOUR);
-    expect(
-      opened.map(
-        ({ number }) =>
-          /Same crash as #(\d+)|Crash in/.exec(world.headline(number))?.[1] ?? world.headline(number)?.slice(0, 10),
-      ),
-    ).toEqual(opened.map((_, index) => (index < 200 ? "**Crash in" : `${(index % 200) + 1}`)));
-    await world.expectWhole();
-  }, 240_000);
 
   test("50 reports of one new crash at once, on four workers", async () => {
     const world = await createWorld({ host, workers: 4, direct: true });

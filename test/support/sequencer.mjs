@@ -3,7 +3,7 @@
 import { relative, sep } from "node:path";
 import Sequencer from "@jest/test-sequencer";
 
-const FIRST = ["test/e2e/faults", "test/e2e/simulation", "test/cli/", "test/e2e/"];
+const FIRST = ["test/e2e/faults", "test/cli/", "test/e2e/"];
 
 function rank({ context, path }) {
   const file = relative(context.config.rootDir, path).replaceAll(sep, "/");
