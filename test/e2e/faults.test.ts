@@ -153,7 +153,7 @@ describe.each(HOSTS)("on %s", (host) => {
     ["stalls", () => "stall"],
     ["fails", () => ({ status: 503 })],
   ])("a log host that %s once is tried again, and the comment updated", async (_, fault) => {
-    const world = await worldWithFirstReport({ env: { INQUEST_MAX_DOWNLOAD_SECONDS: "0.5" } });
+    const world = await worldWithFirstReport({ host, env: { INQUEST_MAX_DOWNLOAD_SECONDS: "0.5" } });
     world.github.fault = failing(1, (request) => request.host === "github.com", fault);
     const issue = await world.open(world.github.addAttachment("crash.log", providerCrash()));
     expect(world.headline(issue)).toMatch(/^\*\*Could not read `crash.log`: .* It will be tried again\.\*\*$/);
