@@ -42,8 +42,17 @@ const LAYERS: readonly Layer[] = [
   { pattern: /^[\w.-]{1,64} [\w./@-]{1,64}\[\d{1,8}\]:(?=\s|$)/, needsTime: true },
   // Sample: klog's E0312 08:15:02.441907       1 runtime.go:79]
   { pattern: /^[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} +\d{1,8} [\w.-]{1,80}:\d{1,6}\]/ },
-  // Sample: Android's E/Go      (21438):
-  { pattern: /^[VDIWEF]\/[\w.-]{1,40} *\( *\d{1,7}\):/ },
+  // Sample: logcat's E/Go      (21438): or its 03-12 08:15:02.441: ERROR/Go(21438): or E(21438:21440)
+  { pattern: /^(?:\d\d-\d\d [\d:.]{12,18} +)?(?:[VDIWEFA]|DEBUG|INFO|WARN|ERROR)\/[\w.$-]{1,60} *\( *\d{1,7}\):/ },
+  { pattern: /^[VDIWEF]\( *\d{1,7}(?:: *\w{1,10})?\)(?=\s|$)/ },
+  // Sample: logcat's E/Go: or Android Studio's 03-12 08:15:02.441 21438-21440/com.oakmoor.shop E/Go:
+  {
+    pattern: /^(?:(?:\d\d-\d\d [\d:.]{12,18} +)?\d{1,7}-\d{1,7}\/\S{1,200} )?[VDIWEF]\/(?!O:)[\w.$-]{1,60} *:(?=\s|$)/,
+  },
+  // Sample: logcat's 03-12 08:15:02.441 21438 21440 E Go      :
+  { pattern: /^(?:\d\d-\d\d [\d:.]{12,18} +)?(?:\w{1,12} +)?\d{1,7} +\d{1,7} [VDIWEF] [\w.$-]{1,60} *:(?=\s|$)/ },
+  // Sample: Android Studio's 21438-21440 Go      com.oakmoor.shop      E
+  { pattern: /^\d{1,7}-\d{1,7} +\S{1,60} +\S{1,200} +[VDIWEFA](?= {2}|$)/, needsTime: true },
   // Sample: the `01E ` of a GitLab runner
   { pattern: /^\d\d[OE][+ ]/, needsTime: true },
   // Sample: the `runner-1  |` of Docker Compose, the `14 |` of a numbered listing
