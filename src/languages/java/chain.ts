@@ -22,10 +22,12 @@ export class Chain {
   readonly #first: Thrown;
   #root: Thrown;
   #suppressed: Frame[] | null = null;
-  #isCutShort = false;
+  /** How many of the root's outermost frames the text does not show. */
+  #missing: number;
 
   constructor(first: Thrown) {
     this.#first = this.#root = first;
+    this.#missing = first.omitted;
   }
 
   add(thrown: Thrown): void {
@@ -42,8 +44,11 @@ export class Chain {
       if (!NAMES_CAUSE.test(root.message))
         root.message = `${root.message.slice(0, CAPS.summaryLength)}: ${thrown.message}`;
     } else {
-      this.#isCutShort = thrown.omitted > root.frames.length;
-      this.#root = { ...thrown, frames: wholeStack(thrown, root.frames) };
+      const shown = Math.max(0, thrown.omitted - this.#missing);
+      const isFilled = thrown.omitted === 0 || (shown > 0 && shown <= root.frames.length);
+      const frames = isFilled ? wholeStack({ ...thrown, omitted: shown }, root.frames) : thrown.frames;
+      if (!isFilled) this.#missing = thrown.omitted;
+      this.#root = { ...thrown, frames };
       this.#suppressed = null;
     }
   }
@@ -57,7 +62,7 @@ export class Chain {
       ...(role === "cause" && { heading: "Caused by" }),
       frames: message.includes("StackOverflowError") ? frames : withoutLongRuns(frames),
       printedFrames: frames,
-      ...(this.#isCutShort && { isCutShort: true }),
+      ...(this.#missing > 0 && { isCutShort: true }),
       line: this.#first.line,
       isQuoted: !this.#first.startsLine,
       logger: null,

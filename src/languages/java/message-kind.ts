@@ -1,3 +1,4 @@
+import { CAPS } from "../../model/caps.ts";
 import { anyOf } from "../../text/patterns.ts";
 import { plainWords, withoutData } from "../../text/words.ts";
 import type { MessageKind } from "../language.ts";
@@ -28,14 +29,15 @@ const GENERAL = /^(?:(?:IllegalState|IllegalArgument|Runtime)?Exception|(?:Asser
 // Sample: what Kotlin's check(), require() and checkNotNull() say by default
 const DEFAULT_WORDS = /^(?:check failed|failed requirement|required value was null|assertion failed|)$/;
 
-export function messageKind(message: string): MessageKind {
+export function messageKind(whole: string): MessageKind {
+  const message = whole.slice(0, CAPS.messageLength);
   const [qualified = "", ...clauses] = message.split(": ");
   const type = qualified.slice(qualified.lastIndexOf(".") + 1);
   const text = clauses.join(": ");
   if (ENVIRONMENT.test(message)) return { kind: type, fault: "environment" };
   if (type === "StackOverflowError") return { kind: type, fault: "recursion" };
   if (WORDED_BY_PLATFORM.test(type)) return { kind: type.replace("Kotlin", ""), fault: "caller" };
-  const cast = type === "ClassCastException" ? CAST.exec(text.slice(0, 500))?.groups : undefined;
+  const cast = type === "ClassCastException" ? CAST.exec(text.slice(0, CAPS.summaryLength))?.groups : undefined;
   if (cast) return { kind: `${type} ${cast.from} ${cast.to?.split("/").at(-1)}`, fault: "caller" };
 
   // A later clause of one word is data, such as a name.

@@ -22,6 +22,8 @@ const HELPERS = anyOf([
   /[.$](?:\w*Preconditions?|Assert(?:s|ions?)?|Checks?|Validate|Verify|Require|Ensure|Invariants?|Guards?|Throwables|Exceptions|Errors|Exception(?:Utils?|Factory|Helper))(?:Kt)?\.[^.]+$/,
   // Sample: Parser.fail, Json.checkNotNull, Reader.syntaxError, Codec.newDecodeException
   /\.(?:fail|error|bug|panic|unreachable|check|require|(?:check|require|ensure)(?:No[tn]Null|State|Argument|Index|True)|assert[A-Z]\w*|(?:sneakyT|ret|t)hrow\w*|(?:new|create|build|make|report|raise|to|wrap|syntax|parse)\w*(?:Exception|Error))$/,
+  // Sample: org.junit.jupiter.api.AssertionFailureBuilder.build
+  /\b(?:junit|assertj|hamcrest|kotest|testng)\.[\w.]*(?:Assert|Fail)/,
   // Sample: MismatchedInputException.from, which only builds the exception
   /(?:Exception|Error)\.[^.]+$/,
   // Sample: TypeUtils.toInt, which fails on whatever bad value it is given

@@ -50,7 +50,7 @@ const LAYERS: readonly Layer[] = [
     pattern: /^(?:(?:\d\d-\d\d [\d:.]{12,18} +)?\d{1,7}-\d{1,7}\/\S{1,200} )?[VDIWEF]\/(?!O:)[\w.$-]{1,60} *:(?=\s|$)/,
   },
   // Sample: logcat's 03-12 08:15:02.441 21438 21440 E Go      :
-  { pattern: /^(?:\d\d-\d\d [\d:.]{12,18} +)?(?:\w{1,12} +)?\d{1,7} +\d{1,7} [VDIWEF] [\w.$-]{1,60} *:(?=\s|$)/ },
+  { pattern: /^(?:\d\d-\d\d [\d:.]{12,18} +)?(?:[\w.]{1,17} +)?\d{1,7} +\d{1,7} [VDIWEF] [\w.$-]{1,60} *:(?=\s|$)/ },
   // Sample: Android Studio's 21438-21440 Go      com.oakmoor.shop      E
   { pattern: /^\d{1,7}-\d{1,7} +\S{1,60} +\S{1,200} +[VDIWEFA](?= {2}|$)/, needsTime: true },
   // Sample: the `01E ` of a GitLab runner
