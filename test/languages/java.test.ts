@@ -128,6 +128,16 @@ describe("frames", () => {
     expect(summary(text).map(([, culprit]) => culprit)).toEqual(["Shelf.label", "Shelf.show"]);
   });
 
+  test("after a flood of logged exceptions, only uncaught ones are read", () => {
+    const logged = (method: string) => trace(NPE, `${OWN}.Shelf.${method}`);
+    const text = logged("poll").repeat(2001) + logged("late") + fixture("android") + fixture("caused-by");
+    expect(summary(text).map(([, name]) => name)).toEqual([
+      "Shelf.poll",
+      "ShelfActivity.onCreate$lambda$0",
+      "Shelf.weigh",
+    ]);
+  });
+
   test("an uncaught exception needs no stack", () => {
     expect(crashIn(`Exception in thread "main" ${NPE}`)).toMatchObject({ language: "java", message: NPE, frames: [] });
   });

@@ -4,16 +4,15 @@ import type { Language } from "../language.ts";
 import { messageKind } from "./message-kind.ts";
 import { isHelper, isNameless, isRuntime, shortName, stableName } from "./names.ts";
 import { isCommon, ownCode, packageVersion } from "./own-code.ts";
-import { ExceptionReader } from "./reader.ts";
+import { ANDROID_BANNER, ExceptionReader, MOST_LOGGED } from "./reader.ts";
 
 const FRAME = "\n\tat shop.Basket.total(Basket.java:41)";
-/** A server can log an exception for every request, and a cloud's API names one in every refusal. */
-const COMMON = { mostHits: 2000 } as const;
+const COMMON = { mostHits: MOST_LOGGED } as const;
 
 const TRIGGERS: Triggers = {
   literals: [
     { literal: "Exception in thread", sample: `Exception in thread "main" shop.Closed${FRAME}` },
-    { literal: "FATAL EXCEPTION", sample: `FATAL EXCEPTION: main\nshop.ClosedException${FRAME}` },
+    { literal: ANDROID_BANNER, sample: `FATAL EXCEPTION: main\nshop.ClosedException${FRAME}` },
     // The search for unknown failures has "Exception", and gives up on it sooner.
     { literal: "xception", sample: `shop.ClosedException${FRAME}`, ...COMMON },
     { literal: "java.lang.", sample: `java.lang.StackOverflowError${FRAME}`, ...COMMON },

@@ -27,9 +27,7 @@ const HELPERS = anyOf([
   // Sample: MismatchedInputException.from, which only builds the exception
   /(?:Exception|Error)\.[^.]+$/,
   // Sample: TypeUtils.toInt, which fails on whatever bad value it is given
-  /(?:Utils?|Convert(?:er)?|Helpers?)\.(?:to|as|parse|get)(?:Int(?:eger)?|Long|Float|Double|Boolean|String|ByteArray)$/,
-  // Sample: Table.getItemAtPosition, whose caller chose the index
-  /\.get\w*(?:At(?:Index|Position)?|ByIndex)$/,
+  /(?:Utils?|Convert(?:er)?|Helpers?)\.(?:to|as|parse|get)(?:Int(?:eger)?|Long|Float|Double|Boolean|String)$/,
 ]);
 
 /** Applied in turn, these name a lambda or a coroutine for the method in which it is written. */

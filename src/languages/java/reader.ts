@@ -6,6 +6,10 @@ import { brokenFrame, clippedFrame, type Header, OMITTED, parseFrame, parseHeade
 
 /** How many other lines may come before a stack's next line: the rest of a message, or other threads' output. */
 const PATIENCE = { afterHeader: 24, afterFrame: 6, afterUncertainHeader: 2 } as const;
+/** A server can log an exception for every request. After this many, only uncaught ones are read. */
+export const MOST_LOGGED = 2000;
+/** Android prints this a line or two above an uncaught exception. */
+export const ANDROID_BANNER = "FATAL EXCEPTION";
 
 /** Reads each exception, with its causes, as one crash. A stack with no exception above it is no crash. */
 export class ExceptionReader implements CrashReader {
@@ -19,6 +23,7 @@ export class ExceptionReader implements CrashReader {
   /** The line before, if it stopped within a frame. */
   #broken: string | undefined;
   #linesLeft = 0;
+  #room = MOST_LOGGED;
 
   constructor(listener: CrashListener) {
     this.#listener = listener;
@@ -36,8 +41,11 @@ export class ExceptionReader implements CrashReader {
     if (text !== "") this.#uncertain = null;
     const header = parseHeader(text);
     if (header) this.#readHeader(header, number);
-    else if (text.includes("FATAL EXCEPTION")) this.#linesLeft = PATIENCE.afterFrame;
-    else if (this.wantsNextLine && (--this.#linesLeft === 0 || THREAD_DUMP.test(text))) this.finish();
+    else if (text.includes(ANDROID_BANNER)) {
+      this.finish();
+      this.#linesLeft = PATIENCE.afterFrame;
+      this.#room = Math.max(this.#room, 1);
+    } else if (this.wantsNextLine && (--this.#linesLeft === 0 || THREAD_DUMP.test(text))) this.finish();
   }
 
   finish(): void {
@@ -78,6 +86,7 @@ export class ExceptionReader implements CrashReader {
       return;
     }
     if (!header.isCertain) {
+      if (this.#room <= 0) return;
       this.#uncertain = thrown;
       this.#linesLeft = Math.max(this.#linesLeft, PATIENCE.afterUncertainHeader);
       return;
@@ -85,12 +94,18 @@ export class ExceptionReader implements CrashReader {
     if (open && header.role !== "thrown" && header.role !== "uncaught") {
       this.#closeThrown();
       this.#thrown = thrown;
-    } else this.#start(thrown);
+    } else if (this.#room > 0 || header.role === "uncaught") {
+      this.#start(thrown);
+    } else {
+      this.finish();
+      return;
+    }
     this.#linesLeft = PATIENCE.afterHeader;
   }
 
   #start(thrown: Thrown): void {
     this.finish();
+    this.#room--;
     this.#thrown = thrown;
     this.#report = this.#listener.crashStartsAt(thrown.line);
   }
