@@ -1,8 +1,9 @@
 import type { Crash } from "../model/facts.ts";
 import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
 import type { Language } from "./language.ts";
 
-export const LANGUAGES: readonly [Language, ...Language[]] = [go];
+export const LANGUAGES: readonly [Language, ...Language[]] = [go, java];
 
 /** A later release may have stored a language that this one lacks. Its frames are then read as the first language's. */
 export function languageOf({ language }: Pick<Crash, "language">): Language {

@@ -41,7 +41,6 @@ const GRADLE_PACKAGE =
 const TOP_FRAMES = 3;
 
 export const ownCode: OwnCode = {
-  githubNames: ["Java", "Kotlin"],
   manifests: {
     "pom.xml": pomPackages,
     "app/build.gradle.kts": gradlePackages,

@@ -16,7 +16,7 @@ const FIELD =
 const ESCAPE = /\\(?:u(?<code>[\da-f]{4})|(?<letter>[nrt"\\/]))/g;
 const ESCAPED_LETTERS: Record<string, string> = { n: "\n", r: "", t: "\t" };
 // Sample: stacktrace, PanicStack, error.stack_trace, or the errorVerbose in which zap puts an error's own stack
-const STACK_KEY = /stack|trace|verbose/i;
+const STACK_KEY = /stack|trace|verbose|exception|throwable/i;
 // Sample: "stackTrace":[{"path":"runtime/panic.go","line":785,"label":"gopanic"}]
 const LIST_OF_FRAMES = /"(?:stack|stack_?trace|frames)": ?(?=\[\{")/i;
 
