@@ -1,21 +1,15 @@
 import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
-import type { FoundCrash } from "../catalog/records/evidence.ts";
 import type { IssueHeader, IssueRecord } from "../catalog/records/record.ts";
 import { compareVersions } from "../fixes/versions.ts";
-import { languageOf } from "../languages/index.ts";
 import type { Product } from "../model/product.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import type { Known } from "../triage/match/known-bug.ts";
-import { ownerName, stackRows } from "../triage/wording/crash.ts";
 import { productName } from "../triage/wording/names.ts";
 import { findDispute, isRuledDistinct } from "./doubts.ts";
-import type { OverviewBug, OverviewIssue } from "./model.ts";
+import type { OverviewBug, OverviewIssue, ShownFailure } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
-
-type ShownCrash = Pick<
-  OverviewBug,
-  "signature" | "message" | "headline" | "culprit" | "culpritPath" | "calledFunction" | "owner" | "stack" | "culpritRow"
->;
+import { findKnownBy } from "./proof.ts";
+import { showFailure, withoutCodeMarks } from "./shown-failure.ts";
 
 /** Collects what the overview says of one bug as its records go by, and keeps none of them. */
 export class BugTally {
@@ -26,7 +20,7 @@ export class BugTally {
   readonly #issues = new Map<number, OverviewIssue>();
   readonly #versions = new Map<Product | null, Set<string>>();
   readonly #disputedIn = new Set<OverviewIssue["state"]>();
-  #shown: ShownCrash | null = null;
+  #shown: ShownFailure | null = null;
   #contradiction: Known | null = null;
 
   constructor(bug: Bug, repository: RepositoryName) {
@@ -53,14 +47,12 @@ export class BugTally {
     for (const { product, version } of occurrences.map(({ failed }) => failed)) {
       if (version) this.#versions.set(product, (this.#versions.get(product) ?? new Set<string>()).add(version));
     }
-    const contradictions = occurrences
-      .filter(
-        (occurrence) =>
-          contradictsFix(occurrence.known) && (state === "open" || !this.#wasAnswered(number, occurrence, first)),
-      )
-      .map(({ known }) => known);
-    const regression = contradictions.find(({ status }) => status === "regression");
-    this.#contradiction = regression ?? this.#contradiction ?? contradictions[0] ?? null;
+    const contradictions = occurrences.filter(
+      (occurrence) =>
+        contradictsFix(occurrence.known) && (state === "open" || !this.#wasAnswered(number, occurrence, first)),
+    );
+    const regressed = contradictions.find(({ known }) => known.status === "regression");
+    this.#contradiction = regressed?.known ?? this.#contradiction ?? contradictions[0]?.known ?? null;
 
     const isAside = !this.#aboutBug.has(number);
     const dispute = isAside ? null : findDispute(record, issueBug, this.#repository);
@@ -68,7 +60,9 @@ export class BugTally {
 
     // Maintainers can join two crashes of one issue. The first is the author's, and stands for both.
     const earlier = this.#issues.get(number);
-    if (found && (!this.#shown || (number === this.#bug.canonical && !earlier))) this.#shown = show(found);
+    if (found) this.#offer(found, number === this.#bug.canonical && !earlier);
+    const regression =
+      earlier?.regression ?? (regressed ? { at: regressed.at ?? createdAt, version: regressed.failed.version } : null);
     const report = posts[0] ?? header;
     const lastSeenAt = (posts.at(-1) ?? header).createdAt;
     this.#issues.set(number, {
@@ -81,13 +75,20 @@ export class BugTally {
       lastSeenAt: earlier && earlier.lastSeenAt > lastSeenAt ? earlier.lastSeenAt : lastSeenAt,
       version: earlier?.version ?? first.failed.version,
       isAside,
-      isRegression: regression !== undefined || earlier?.isRegression === true,
+      isRegression: regression !== null,
+      regression,
       stillHappens: dispute,
       isRuledDistinct: isRuledDistinct(record),
     });
   }
 
-  /** Whether a closed issue's crash was dealt with: by the fix that closed it, or by a later one. */
+  #offer(found: NonNullable<BugInIssue["found"]>, isCanonical: boolean): void {
+    const isCrash = "crash" in found;
+    const isBetter = !this.#shown || (isCrash === (this.#shown.kind === "crash") ? isCanonical : isCrash);
+    if (isBetter) this.#shown = showFailure(found);
+  }
+
+  /** Whether a closed issue's failure was dealt with: by the fix that closed it, or by a later one. */
   #wasAnswered(number: number, occurrence: Occurrence, first: Occurrence): boolean {
     const { running } = occurrence.known;
     return (occurrence === first && this.#fixedIssues.has(number)) || (running !== null && this.#hasFixAfter(running));
@@ -97,7 +98,7 @@ export class BugTally {
     return this.#bug.fix?.versions.some(({ version }) => compareVersions(version, running) > 0) ?? false;
   }
 
-  /** Null if no record that could be read has the stack. */
+  /** Null if no record that could be read has the stack or the error. */
   result(): OverviewBug | null {
     const bug = this.#bug;
     const { status, fixedIn } =
@@ -112,12 +113,15 @@ export class BugTally {
     );
     const hasOpenIssue = issues.some(({ state, isAside }) => state === "open" && !isAside);
     const { isFixDisputed } = this;
+    const knownBy = findKnownBy(bug, this.#shown);
     return {
       ...this.#shown,
       signatures: [
         ...new Set([this.#shown.signature, ...bug.reports.flatMap(({ fingerprint }) => fingerprint?.signature ?? [])]),
       ],
       canonical: bug.canonical,
+      known: knownBy && bug.canonical,
+      knownBy,
       issues,
       versions: [...new Set(affected.flatMap(({ versions }) => versions))].sort(compareVersions),
       affected,
@@ -130,30 +134,4 @@ export class BugTally {
       pullRequests: bug.fix?.pullRequests ?? [],
     };
   }
-}
-
-function show(found: FoundCrash): ShownCrash | null {
-  const { crash, fingerprint } = found;
-  if (!fingerprint) return null;
-  const owner = ownerName(found);
-  const culpritPath = crash.culprit?.function ?? fingerprint.culprit.function;
-  const stack = stackRows(crash);
-  const row = crash.frames.findIndex((frame) => frame.function === culpritPath && frame.line === crash.culprit?.line);
-  // The last row of a stack that was cut only counts the rest.
-  const frameRows = stack.length < crash.frames.length ? stack.length - 1 : stack.length;
-  return {
-    signature: fingerprint.signature,
-    message: crash.message,
-    headline: languageOf(crash).headline(crash),
-    culprit: languageOf(crash).shortName(culpritPath),
-    culpritPath,
-    calledFunction: crash.calledFunction ?? null,
-    owner: owner && withoutCodeMarks(owner),
-    stack,
-    culpritRow: row >= 0 && row < frameRows ? row : null,
-  };
-}
-
-function withoutCodeMarks(markdown: string): string {
-  return markdown.replaceAll("`", "");
 }

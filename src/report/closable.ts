@@ -4,11 +4,13 @@ import type { IssueRecord } from "../catalog/records/record.ts";
 import { productVersion } from "../model/product.ts";
 import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
-import { knownSentence } from "../triage/wording/known-bug.ts";
+import type { Known } from "../triage/match/known-bug.ts";
+import { knownSentence, type Noun } from "../triage/wording/known-bug.ts";
 import type { BugTally } from "./bug-tally.ts";
 import { findDispute, isRuledDistinct } from "./doubts.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
+import { isJudged } from "./proof.ts";
 
 /** "untracked" is a live bug whose canonical issue does not track it, so that one of its open issues has to. */
 type Standing = Exclude<ClosableKind, "fixed-disputed"> | "untracked";
@@ -19,7 +21,9 @@ export interface Candidate {
   title: string;
   bug: Bug;
   first: Occurrence;
-  hasOwnEvidence: boolean;
+  /** What it shows of the bug: "bug" if nothing, so that only a maintainer has tied it there. */
+  noun: Noun;
+  isProbable: boolean;
   standing: Standing;
   /** Whether there is more to it than this bug, or somebody wants it open. Others can still be its duplicates. */
   mustStayOpen: boolean;
@@ -35,7 +39,8 @@ export function closableCandidate(
 ): Candidate | null {
   const { number, issue } = record;
   if (issue?.state !== "open" || isRuledDistinct(record)) return null;
-  const main = issueBugs.find(({ found }) => found === (evidence.main?.fingerprint ? evidence.main : null));
+  const subject = evidence.main?.fingerprint ? evidence.main : (evidence.errors[0] ?? null);
+  const main = issueBugs.find(({ found }) => found === subject);
   const standingIn = (issueBug: BugInIssue): Standing | null => findStanding(record, issueBug, evidence, repository);
   const standing = main && standingIn(main);
   if (!standing) return null;
@@ -43,6 +48,8 @@ export function closableCandidate(
   const hasUnknownCrash = evidence.crashes.some(
     (crash) => crash !== evidence.main && !issueBugs.some(({ found }) => found === crash),
   );
+  const noun = subject === null ? "bug" : "error" in subject ? "error" : "crash";
+  const hasCrashBesideError = noun === "error" && evidence.facts.signs.length > 0 && !isJudged(main.bug, number);
   const others = issueBugs.filter((other) => other !== main);
   const isFixed = standing === "fixed" || standing === "fixed-unless-newer";
   return {
@@ -50,12 +57,14 @@ export function closableCandidate(
     title: issue.title,
     bug: main.bug,
     first: main.first,
-    hasOwnEvidence: main.found !== null,
+    noun,
+    isProbable: isProbable(main, number),
     standing,
     mustStayOpen:
       issue.stateReason === "reopened" ||
       issueBugs.some(({ bug }) => bug.canonical === number) ||
       hasUnknownCrash ||
+      hasCrashBesideError ||
       others.some((other) => standingIn(other) !== "fixed"),
     trustedFixes: (isFixed ? issueBugs : others).map(({ bug }) => bug),
   };
@@ -69,6 +78,8 @@ function findStanding(
 ): Standing | null {
   const { bug, first, occurrences } = issueBug;
   const { status, isAside, running, product } = first.known;
+  const isFixAhead = status === "fixed" || (status === "unreleased" && !isAside);
+  if (isProbable(issueBug, record.number) && !isFixAhead) return null;
   if (status === "regression" || status === "closed") return "untracked";
   // A later post can name a newer version, and show no stack.
   const mentioned = evidence.sources.map(({ facts }) =>
@@ -80,6 +91,10 @@ function findStanding(
   if (status === "open" || status === "unreleased") return isAside ? "untracked" : "duplicate";
   if (dispute || standings.some((known) => known.status !== "fixed") || !occurrences.every(isComparable)) return null;
   return running ? "fixed" : "fixed-unless-newer";
+}
+
+function isProbable({ bug, found }: BugInIssue, issue: number): boolean {
+  return found?.fingerprint?.kind === "refusal" && !isJudged(bug, issue);
 }
 
 /** A fix in one product says nothing of another's version. */
@@ -111,6 +126,7 @@ export function closableIssues(
       signature,
       version: first.failed.version,
       fixedIn: first.known.fixedIn,
+      isProbable: candidate.isProbable,
       reason: closingReason(candidate, original, kind),
     };
   });
@@ -124,15 +140,17 @@ function trackingIssue(candidates: Candidate[]): number | undefined {
   return (open.find(({ issue }) => issue === bug?.canonical) ?? open[0])?.issue;
 }
 
-function closingReason({ first, hasOwnEvidence, standing }: Candidate, original: number, kind: ClosableKind): string {
-  const { known } = first;
-  const sentence = (said: typeof known): string => knownSentence(said, hasOwnEvidence ? "crash" : "bug", "They");
+function closingReason({ first, noun, isProbable, standing }: Candidate, original: number, kind: ClosableKind): string {
+  const known: Known = isProbable
+    ? { ...first.known, proof: { kind: "refusal", sameKeyIssue: original } }
+    : first.known;
+  const sentence = (said: Known): string => knownSentence(said, noun, "They");
   const isUntracked = standing === "untracked";
   return joined(" ", [
     sentence(isUntracked ? { ...known, issue: original, status: "open", isAside: false } : known),
     isUntracked && known.issue !== original && `It was first reported in #${known.issue}.`,
     isUntracked && known.status === "regression" && "It may be a regression.",
-    !hasOwnEvidence && "It shows no stack, but a maintainer tied it to that bug.",
+    noun === "bug" && "It shows no stack, but a maintainer tied it to that bug.",
     standing === "fixed-unless-newer" && "Their version is unknown.",
     kind === "fixed-disputed" && "An issue that stays open says that it still happens.",
   ]);

@@ -1,15 +1,17 @@
 // Plain JSON. Titles, messages and frames come from strangers: whatever shows them must keep them text.
 
 import type { BugStatus } from "../fixes/fix.ts";
+import type { LanguageName } from "../model/facts.ts";
+import type { Fingerprint } from "../signatures/fingerprint.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 
-/** A repository's crashes at one moment. */
+/** A repository's bugs at one moment. */
 export interface Overview {
   repository: RepositoryName;
   /** An issue's address is this, a slash and its number. */
   issuesUrl: string;
   generatedAt: string;
-  /** Every issue on record, with a crash or without. */
+  /** Every issue on record, with a bug or without. */
   issueCount: number;
   /** The most reported first; between equals, the one that was reported last. */
   bugs: OverviewBug[];
@@ -21,30 +23,44 @@ export interface Overview {
   uncounted: UncountedIssue[];
 }
 
-export interface OverviewBug {
-  /** Of the crash that is shown: the canonical issue's, else the first on record. Two bugs in one function can share it. */
+/** The failure that stands for a bug: the canonical issue's, else the first on record, and a crash before an error. */
+export interface ShownFailure {
+  /** A "refusal" is an error that may be the reporter's doing. */
+  kind: Fingerprint["kind"];
+  /** Null for an error. */
+  language: LanguageName | null;
+  /** Two bugs in one function can share it. */
   signature: string;
-  /** That one first, then those of the bug's other reports. */
-  signatures: string[];
   message: string;
   /** The message as the program printed it, such as `panic: value is null`. */
   headline: string;
-  /** `ec2.readBlockDevices` */
+  /** `ec2.readBlockDevices`. Empty for an error. */
   culprit: string;
   /** The same with its import path. */
   culpritPath: string;
   /** The configuration language's function, such as `pow`, whose call crashed. It says more than a nameless culprit. */
   calledFunction: string | null;
-  /** What crashed, such as `the AWS provider`. */
+  /** What an error is about, such as `aws_instance`. */
+  resourceType: string | null;
+  /** What failed, such as `the AWS provider`. */
   owner: string | null;
   /** Rows to display, innermost first: a function, two or more spaces, and its place. It can be empty. */
   stack: string[];
   /** The culprit's index in `stack`. */
   culpritRow: number | null;
+}
+
+export interface OverviewBug extends ShownFailure {
+  /** The shown one first, then those of the bug's other reports. */
+  signatures: string[];
+  /** The canonical issue, unless a repeat would only probably be the same bug. */
+  known: number | null;
+  /** "verdict" if nothing but a maintainer's word joins its reports. */
+  knownBy: "signature" | "error" | "verdict" | null;
   canonical: number;
   /** In the order of `reportedAt`. */
   issues: OverviewIssue[];
-  /** Every version that is known to crash, oldest first. */
+  /** Every version that is known to fail, oldest first. */
   versions: string[];
   /** The same by product, since a fork and its original can share a bug. */
   affected: { product: string | null; versions: string[] }[];
@@ -71,12 +87,14 @@ export interface OverviewIssue {
   author: string;
   /** When anybody last showed it there. */
   lastSeenAt: string;
-  /** The version that crashed for whoever first showed the crash there. */
+  /** The version that failed for whoever first showed the bug there. */
   version: string | null;
-  /** Whether the crash is only in somebody's comment, so that the issue may be about something else. */
+  /** Whether the bug is only in somebody's comment, so that the issue may be about something else. */
   isAside: boolean;
   /** Whether it shows the crash in a version that has the fix, and was not closed by a fix after that. */
   isRegression: boolean;
+  /** When it first did, and in which version. */
+  regression: { at: string; version: string | null } | null;
   /** Set when somebody there says that it still happens despite the fix, with the version if it should have the fix. */
   stillHappens: { version: string | null } | null;
   /** Whether a maintainer said that it is not a duplicate. */
@@ -116,6 +134,8 @@ export interface ClosableIssue {
   signature: string;
   version: string | null;
   fixedIn: string | null;
+  /** Whether it has only a refusal in common with the bug. */
+  isProbable: boolean;
   /** Whole sentences, in Markdown that has no markup but code spans and issue numbers. */
   reason: string;
 }

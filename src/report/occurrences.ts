@@ -1,25 +1,35 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { reportId } from "../catalog/bugs/connected-reports.ts";
-import { collectEvidence, type Evidence, type FoundCrash, toolThatRan } from "../catalog/records/evidence.ts";
+import {
+  collectEvidence,
+  type Evidence,
+  type FoundCrash,
+  type FoundError,
+  toolThatRan,
+} from "../catalog/records/evidence.ts";
 import type { IssueRecord, Post } from "../catalog/records/record.ts";
-import { type Product, productVersion } from "../model/product.ts";
+import { productVersion } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { type BugMatch, compareWithFix, type Known } from "../triage/match/known-bug.ts";
 
+type Found = FoundCrash | FoundError;
+
 /** One person's run into a bug, measured against the bug's fix. */
 export interface Occurrence extends Pick<BugMatch, "failed"> {
   known: Known;
+  /** When it was posted. Null where the issue shows nothing of the bug. */
+  at: string | null;
 }
 
 /** What one issue shows of one bug. */
 export interface BugInIssue {
   bug: Bug;
-  /** Null where the issue has no such stack, and is in the bug on a maintainer's word. */
-  found: FoundCrash | null;
+  /** Null where the issue has no such stack or error, and is in the bug on a maintainer's word. */
+  found: Found | null;
   first: Occurrence;
-  /** The first, and those of later posts that show the same crash again. */
+  /** The first, and those of later posts that show the same failure again. */
   occurrences: Occurrence[];
   /** The posts that show it, oldest first. Quotes are left out. */
   posts: Post[];
@@ -34,23 +44,23 @@ export function bugsInIssue(
   memberships: Memberships,
   repository: RepositoryName,
 ): BugInIssue[] {
-  // Evidence lists a crash once, but "me too, in a newer version" is how a regression comes to light.
-  const repeats = record.posts.flatMap((post) => collectEvidence({ ...record, posts: [post] }).crashes);
+  // Evidence lists a failure once, but "me too, in a newer version" is how a regression comes to light.
+  const repeats = record.posts.flatMap((post) => failuresShown(collectEvidence({ ...record, posts: [post] })));
   return [...memberships].map(([id, bug]) => {
     const found =
-      evidence.crashes.find(({ fingerprint }) => fingerprint && reportId(record.number, fingerprint) === id) ?? null;
-    const toOccurrence = (failed: BugMatch["failed"]): Occurrence => ({
-      failed,
-      known: bugStatusFor(bug, failed, repository),
-    });
+      failuresShown(evidence).find(({ fingerprint }) => fingerprint && reportId(record.number, fingerprint) === id) ??
+      null;
     const product = bug.fixedProduct ?? projects.repositoryProduct(repository.name);
-    const first = toOccurrence(
-      found ? failedProduct(found) : { product, version: productVersion(product, evidence.facts) },
-    );
+    const isError = !bug.reports.some(({ fingerprint }) => fingerprint?.kind === "crash");
+    const toOccurrence = (shown: Found | null): Occurrence => {
+      const failed = shown ? whatFailed(shown) : { product, version: productVersion(product, evidence.facts), isError };
+      return { failed, known: bugStatusFor(bug, failed, repository), at: shown?.source.post.createdAt ?? null };
+    };
+    const first = toOccurrence(found);
     const again = repeats.filter(({ fingerprint }) => shareKey(fingerprint, found?.fingerprint ?? null));
     const showing = new Set([found, ...again].map((each) => each?.source.post));
     const posts = [...new Set(evidence.sources.map(({ post }) => post))].filter((post) => showing.has(post));
-    return { bug, found, first, occurrences: [first, ...again.map(failedProduct).map(toOccurrence)], posts };
+    return { bug, found, first, occurrences: [first, ...again.map(toOccurrence)], posts };
   });
 }
 
@@ -60,12 +70,17 @@ export function bugStatusFor(bug: Bug, failed: BugMatch["failed"], repository: R
   return compareWithFix({ issue: bug.canonical, proof: { kind: "maintainer" }, bug, failed }, repository);
 }
 
-/** Whether the crash was seen in a version that has the fix, or was meant to have it. */
+/** Whether the bug was seen in a version that has the fix, or was meant to have it. */
 export function contradictsFix({ status, fixedIn }: Known): boolean {
   return status === "regression" || (status === "closed" && fixedIn !== null);
 }
 
-function failedProduct(found: FoundCrash): { product: Product | null; version: string | null } {
+function failuresShown({ crashes, errors }: Evidence): Found[] {
+  return [...crashes, ...errors];
+}
+
+function whatFailed(found: Found): BugMatch["failed"] {
+  if ("error" in found) return { product: found.product, version: found.version, isError: true };
   return {
     product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null),
     version: found.crash.version,

@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import { pMapIterable } from "p-map";
-import type { Bug } from "../catalog/bugs/bugs.ts";
+import { type Bug, issueNumbers } from "../catalog/bugs/bugs.ts";
 import { KEYS, type Summary } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { collectEvidence } from "../catalog/records/evidence.ts";
@@ -13,7 +13,7 @@ import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
 import { type Candidate, closableCandidate, closableIssues } from "./closable.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
-import type { Overview, OverviewBug, UncountedIssue } from "./model.ts";
+import type { ClosableIssue, Overview, OverviewBug, UncountedIssue } from "./model.ts";
 import { reportsByMonth } from "./months.ts";
 import { bugsInIssue, type Memberships } from "./occurrences.ts";
 
@@ -27,14 +27,43 @@ export interface OverviewOptions {
   onDamage: (error: DamagedDataError) => void;
 }
 
-/** Sums up a repository's crashes. The index says which issues have one, and only their records are read. */
+/** Sums up a repository's bugs. The index says which issues have one, and only their records are read. */
 export async function buildOverview(catalog: Catalog, options: OverviewOptions): Promise<Overview> {
-  const { webUrl, now, onDamage } = options;
+  const { webUrl, now } = options;
   const repository = { owner: options.repository.owner, name: options.repository.name };
   const known = await catalog.bugs();
-  const tallies = new Map(known.all().map((bug) => [bug, new BugTally(bug, repository)]));
-  const memberships = membershipsByIssue(tallies.keys());
+  const all = known.all();
+  const described = await describeBugs(catalog, all, options);
+  const bugs = described.map(({ overview }) => overview);
+  const closable = described.flatMap((each) => each.closable).sort((a, b) => a.number - b.number);
+  const counted = new Set(all.flatMap(issueNumbers));
+  return {
+    repository,
+    issuesUrl: `${webUrl}/${repository.owner}/${repository.name}/issues`,
+    generatedAt: toTime(now),
+    issueCount: known.view.size,
+    bugs,
+    months: reportsByMonth(bugs, now),
+    closable: CLOSABLE_GROUPS.flatMap(({ kind }) => closable.filter((issue) => issue.kind === kind)),
+    uncounted: uncountedIssues(known.view).filter(({ number }) => !counted.has(number)),
+  };
+}
 
+export interface DescribedBug {
+  bug: Bug;
+  overview: OverviewBug;
+  /** Sound only if all of the repository's bugs were described together, since an issue can show several. */
+  closable: ClosableIssue[];
+}
+
+/** Reads the records of these bugs. The most reported comes first. */
+export async function describeBugs(
+  catalog: Catalog,
+  bugs: Bug[],
+  { repository, onDamage }: Pick<OverviewOptions, "repository" | "onDamage">,
+): Promise<DescribedBug[]> {
+  const tallies = new Map(bugs.map((bug) => [bug, new BugTally(bug, repository)]));
+  const memberships = membershipsByIssue(bugs);
   const candidates: Candidate[] = [];
   const numbers = [...memberships.keys()].sort((a, b) => a - b);
   for await (const record of readRecords(catalog, numbers, onDamage)) {
@@ -46,24 +75,14 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
     if (candidate) candidates.push(candidate);
   }
 
-  const results = new Map([...tallies].map(([bug, tally]) => [bug, tally.result()]));
-  const bugs = [...results.values()].filter((bug) => bug !== null).sort(mostReportedFirst);
-  const closable = [...group(candidates, ({ bug }) => bug)]
-    .flatMap(([bug, ofBug]) => {
-      const signature = results.get(bug)?.signature;
-      return signature ? closableIssues(ofBug, signature, tallies) : [];
+  const candidatesByBug = group(candidates, ({ bug }) => bug);
+  return [...tallies]
+    .flatMap(([bug, tally]) => {
+      const overview = tally.result();
+      if (!overview) return [];
+      return { bug, overview, closable: closableIssues(candidatesByBug.get(bug) ?? [], overview.signature, tallies) };
     })
-    .sort((a, b) => a.number - b.number);
-  return {
-    repository,
-    issuesUrl: `${webUrl}/${repository.owner}/${repository.name}/issues`,
-    generatedAt: toTime(now),
-    issueCount: known.view.size,
-    bugs,
-    months: reportsByMonth(bugs, now),
-    closable: CLOSABLE_GROUPS.flatMap(({ kind }) => closable.filter((issue) => issue.kind === kind)),
-    uncounted: uncountedIssues(known.view).filter(({ number }) => !memberships.has(number)),
-  };
+    .sort((a, b) => mostReportedFirst(a.overview, b.overview));
 }
 
 function uncountedIssues(view: IndexView<Summary>): UncountedIssue[] {

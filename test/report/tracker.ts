@@ -5,6 +5,7 @@ import { importThreads } from "../../src/history/import-threads.ts";
 import { buildOverview } from "../../src/report/overview.ts";
 import { MemoryStore } from "../../src/store/memory.ts";
 import type { Issue, Thread } from "../../src/tracker/tracker.ts";
+import { boxedError, fenced } from "../support/crashes.ts";
 
 const NOW = Date.parse("2024-06-15T12:00:00Z");
 const repository = { owner: "example", name: "terraform" };
@@ -36,6 +37,23 @@ export function crash(name: string, version: string | null, { message = "value i
     "\t/src/main.go:61 +0x13",
     "```",
   ].join("\n");
+}
+
+const errorReport = (version: string, error: string) =>
+  fenced(`Terraform v1.5.7\non linux_amd64\n+ provider registry.terraform.io/hashicorp/aws v${version}\n\n${error}`);
+
+/** An issue's text with an error that blames the AWS provider. */
+export function fault(version: string) {
+  const detail =
+    'When applying changes to aws_s3_bucket.logs, provider "provider[\\"registry.terraform.io/hashicorp/aws\\"]" produced an unexpected new value: .acl: was cty.StringVal("private"), but now null.';
+  return errorReport(version, boxedError("Provider produced inconsistent result after apply", detail));
+}
+
+/** The same with an API's refusal, which may be the reporter's doing. */
+export function refusal(version: string) {
+  const summary =
+    "creating S3 Bucket (logs): operation error S3: CreateBucket, https response error StatusCode: 400, RequestID: 1A2B, api error InvalidBucketAclWithObjectOwnership: Bucket cannot have ACLs set with ObjectOwnership's BucketOwnerEnforced setting";
+  return errorReport(version, boxedError(summary, ""));
 }
 
 export function fixedIn(version: string): Draft {
@@ -76,25 +94,35 @@ function threadOf({ comments = [], ...draft }: Draft, index: number): Thread {
   };
 }
 
-export async function imported(drafts: Draft[]) {
+export async function imported(drafts: Draft[], name = repository.name) {
   const store = new MemoryStore();
   const database = new Database(store, rethrow);
-  const entry = await database.findOrAdd({ ...repository, id: null });
+  const entry = await database.findOrAdd({ ...repository, name, id: null });
   const catalog = database.catalog(entry);
   async function* threads() {
     yield* drafts.map(threadOf);
   }
   const context = { catalog, host: readHost({}), now: () => NOW };
-  await importThreads(threads(), { ...context, repository, follow: false, onProgress: () => {} });
+  await importThreads(threads(), {
+    ...context,
+    repository: { ...repository, name },
+    follow: false,
+    onProgress: () => {},
+  });
   return { store, catalog, recordKey: (number: number) => `data/${entry.key}/issues/${number}.json` };
 }
 
-export function overviewIn(catalog: Catalog, onDamage: (error: Error) => void = rethrow) {
-  return buildOverview(catalog, { repository, webUrl: "https://github.com", now: NOW, onDamage });
+export function overviewIn(catalog: Catalog, onDamage: (error: Error) => void = rethrow, name = repository.name) {
+  return buildOverview(catalog, {
+    repository: { ...repository, name },
+    webUrl: "https://github.com",
+    now: NOW,
+    onDamage,
+  });
 }
 
-export async function loadOverview(drafts: Draft[]) {
-  return overviewIn((await imported(drafts)).catalog);
+export async function loadOverview(drafts: Draft[], name = repository.name) {
+  return overviewIn((await imported(drafts, name)).catalog, rethrow, name);
 }
 
 function rethrow(error: Error): never {

@@ -77,7 +77,7 @@ test("shows markup in titles and messages as text", async () => {
   await show(
     renderHtml({
       ...overview,
-      bugs: bug ? [{ ...bug, message, stack, issues: bug.issues.map((issue) => ({ ...issue, title })) }] : [],
+      bugs: bug ? [{ ...bug, headline: message, stack, issues: bug.issues.map((issue) => ({ ...issue, title })) }] : [],
       closable: overview.closable.map((issue) => ({ ...issue, title })),
     }),
   );
@@ -124,7 +124,7 @@ test("shows and finds a bug that has no stack and no culprit", async () => {
   await show(renderHtml({ ...overview, bugs: overview.bugs.map((bug) => ({ ...bug, ...bare })) }));
   await search("nil map");
   await expand(0);
-  expect(await texts(".message")).toEqual(["assignment to entry in nil map"]);
+  expect(await texts(".message")).toEqual(["panic: assignment to entry in nil map"]);
   expect(await texts(".issue a")).toEqual(["#120", "#122"]);
   expect(await page.locator(".stack, .culprit").count()).toBe(0);
 });

@@ -13,14 +13,16 @@ export function bugRow(bug: PageBug, view: View, issuesUrl: string, onToggle: Li
     view.month && `${figure(reportsIn(bug, view.month).length)} in ${view.month}`,
     view.sort === "recent" && `${figure(bug.recentReports)} recent`,
     versionRanges(bug) || (bug.owner && `in ${bug.owner}`),
+    bug.kind === "refusal" && !bug.known && bug.issues.length > 1 && "probably one bug",
     open > 0 && `${figure(open)}\u00a0open`,
   ];
   const summary = element(
     "summary",
     element("span.reports", element("b", figure(bug.issues.length)), bug.issues.length === 1 ? " report" : " reports"),
     bug.culprit ? element("code.culprit", bug.calledFunction && `${bug.calledFunction}() · `, bug.culprit) : null,
+    bug.resourceType ? element("code.culprit", bug.resourceType) : null,
     element(`span.badge.${statusTone(bug)}`, statusLabel(bug)),
-    element("span.message", bug.message || "A stack with no message"),
+    element("span.message", bug.message ? bug.headline : "A stack with no message"),
     element(
       "span.facts",
       ...facts.map((fact) => (fact ? `${fact} · ` : null)),

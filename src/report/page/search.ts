@@ -8,8 +8,17 @@ export function parseQuery(query: string, issuesUrl: string): Term[] {
   // created by main.run({0xc0001, 0x2?}, ...) in goroutine 1 /src/main.go:61 +0x13
   const frameNoise =
     /\((?:0x[\da-f]+\b|[{}?,_. ])*\)(?=\s|$)|\s(?:\+|[fs]p=|pc=)0x[\da-f]+|\bcreated by | in goroutine \d+/g;
-  const words = query.toLowerCase().replace(frameNoise, " ").split(/\s+/).filter(Boolean);
+  const words = asStackRow(query.toLowerCase()).replace(frameNoise, " ").split(/\s+/).filter(Boolean);
   return words.map((word) => toTerm(asIssueNumber(word, issuesUrl.toLowerCase()) ?? word));
+}
+
+/** A frame that is printed with words around it, as the function and the place that a stack's row has. */
+export function asStackRow(query: string): string {
+  // File "/app/load.py", line 12, in load
+  const fileFirst = /^\s*file "(?:[^"]*[/\\])?([^"]+)", line (\d+)(?:, in (\S+))?/;
+  // at com.octo.Loader.load(Loader.java:12), at async Loader.load (/app/load.js:12:3), or at src/load.rs:12:3
+  const afterAt = /^\s*at (?:(?:[^(]*[ ./])?([^ ./(]+) ?\()?(?:.*[/\\])?([^/\\():]+:\d+)(?::\d+)?\)?\s*$/;
+  return query.replace(fileFirst, "$3 $1:$2").replace(afterAt, "$1 $2");
 }
 
 /** `#12`, if the word is the address or the full name of an issue or pull request of this repository. */
@@ -58,8 +67,8 @@ export function matcher<Item>(textOf: (item: Item) => string): (item: Item, term
 }
 
 export function failureText(bug: OverviewBug): string {
-  const { headline, message, calledFunction, culpritPath, owner, signatures, stack } = bug;
-  return [headline, message, calledFunction, culpritPath, owner, ...signatures, ...stack].join("\n");
+  const { headline, message, calledFunction, culpritPath, resourceType, owner, signatures, stack } = bug;
+  return [headline, message, calledFunction, culpritPath, resourceType, owner, ...signatures, ...stack].join("\n");
 }
 
 export function bugText(bug: OverviewBug): string {

@@ -17,7 +17,7 @@ export function statusTone({ status, isUnresolved }: OverviewBug): string {
   return isUnresolved && status !== "regression" ? "open" : status;
 }
 
-export function statusLabel({ status, fixedIn, issues, isUnresolved, isFixDisputed }: OverviewBug): string {
+export function statusLabel({ kind, status, fixedIn, issues, isUnresolved, isFixDisputed }: OverviewBug): string {
   if (isFixDisputed && status !== "regression") return "Fix disputed";
   // The state of an issue that is about something else says nothing of this bug.
   if (!fixedIn && issues.every(({ isAside }) => isAside)) return "Only in comments";
@@ -31,7 +31,7 @@ export function statusLabel({ status, fixedIn, issues, isUnresolved, isFixDisput
     case "unreleased":
       return fixedIn ? `Fix due in v${fixedIn}` : "Fix not released";
     case "closed":
-      if (fixedIn) return `Fix planned for v${fixedIn}`;
+      if (fixedIn) return kind === "crash" ? `Fix planned for v${fixedIn}` : `Seen since the fix in v${fixedIn}`;
       return isUnresolved ? "Open, first issue closed" : "Closed, no known fix";
   }
 }
