@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import pMap from "p-map";
 import { LruMap } from "toad-cache";
 import { z } from "zod";
@@ -31,6 +32,10 @@ export const repositoryEntrySchema = storedObject({
   caughtUpTo: z.string().optional(),
   /** When fixes were last looked at again because of a release. */
   releasesCheckedAt: z.string().optional(),
+  /** The end of the last week that a digest job has dealt with. */
+  digestedUpTo: z.string().optional(),
+  /** The issue that the digest is posted on, as of that job. */
+  digestIssue: z.number().int().optional(),
 });
 
 /** A repository's place in the database. */
@@ -49,6 +54,7 @@ const MOST_OPEN_CATALOGS = 16;
  *     data/KEY/issues/NUMBER.json         the records
  *     data/KEY/index/                     derived from the records
  *     data/KEY/backfill.json              how far the import has come
+ *     data/KEY/bursts.json                the latest bursts that were announced
  *     data/KEY/commands.json              the latest commands that were answered and changed no record
  *     data/KEY/refreshes.json             how many refreshes non-maintainers have lately caused
  *     data/KEY/jobs.json                  what a run of the Action left for the next
@@ -117,6 +123,14 @@ export class Database {
     return all.flatMap(({ key, entry }) =>
       entry && (entry.id === null || key.startsWith("repositories/ids/")) ? entry : [],
     );
+  }
+
+  /** An owner's repositories, by name. Of two that have had one name, it gives the one that has it now. */
+  async ownedBy(owner: string): Promise<RepositoryEntry[]> {
+    const owned = (await this.repositories()).filter((entry) => entry.owner.toLowerCase() === owner.toLowerCase());
+    const byName = [...group(owned, nameKey)].sort(([a], [b]) => a.localeCompare(b));
+    const current = await pMap(byName, ([, [first, second]]) => (first && second ? this.findByName(first) : first));
+    return current.flatMap((entry) => entry ?? []);
   }
 
   catalog({ key }: RepositoryEntry): Catalog {

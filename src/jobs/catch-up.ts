@@ -12,6 +12,7 @@ import { answeredCommands } from "./answered-commands.ts";
 import { childId, type FollowUp, type Handled, triageAfter } from "./follow-up.ts";
 import { importIfMissing } from "./import-jobs.ts";
 import { findInstalledAt } from "./installed-at.ts";
+import { jobsAfterCatchUp } from "./periodic.ts";
 import { issuesAwaitingRelease } from "./repository-jobs.ts";
 import type { Services } from "./services.ts";
 
@@ -46,7 +47,7 @@ export async function handleCatchUp(job: CatchUp, services: Services): Promise<H
   if (place.list === "releases") {
     const followUps = await missedRelease(step);
     await database.updateEntry(entry, { caughtUpTo: latestTime(place.upTo, entry.caughtUpTo ?? null) });
-    return { outcome: "caught-up", followUps };
+    return { outcome: "caught-up", followUps: [...followUps, ...jobsAfterCatchUp(job, entry, services.now())] };
   }
   const [page, missed] = place.list === "issues" ? await missedIssues(step, place) : await missedCommands(step, place);
   const next = { job: { ...job, id: childId(job, "next"), place: placeAfter(place, page) } };
@@ -81,10 +82,11 @@ async function missedIssues(
     const isNew = issue.createdAt >= (stored || awaitsImport ? installedAt : wholeSeconds(installedAt));
     // The import records new issues too, but answers none.
     const isUnanswered = isNew && issue.createdAt >= place.since && !bot.sinceInstallation;
-    const isRecorded =
-      stored?.updatedAt === issue.updatedAt &&
-      stored.commentCount === issue.commentCount &&
-      stored.state === issue.state;
+    // The digest's own comments change its issue, and call for no work.
+    const hasSameThread =
+      issue.number === entry.digestIssue ||
+      (stored?.updatedAt === issue.updatedAt && stored.commentCount === issue.commentCount);
+    const isRecorded = hasSameThread && stored?.state === issue.state;
     if (!isUnanswered && (isRecorded || awaitsImport)) return [];
     const next = triageAfter(job, issue.number, isUnanswered ? "opened" : "edited").job;
     // Who made the change is not known, so the limits on the issue's author apply.

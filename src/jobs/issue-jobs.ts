@@ -14,6 +14,7 @@ import type { FetchedIssue } from "../triage/gather/live.ts";
 import { forgetIssue } from "../triage/record/record.ts";
 import { recordIssue, type Triaged, triage } from "../triage/triage.ts";
 import { answeredCommands, noteAnswered } from "./answered-commands.ts";
+import { burstAfter } from "./digest-jobs.ts";
 import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
 import { importBefore, isImportMissing } from "./import-jobs.ts";
 import { findInstalledAt } from "./installed-at.ts";
@@ -63,6 +64,7 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
         ...(missedImport ? [triageAfter(job, job.issue, "refresh")] : []),
         ...unsettledIssues(triaged).map((other) => triageAfter(job, other, "state")),
         ...downloadRetry(job, record, services.now()),
+        ...burstAfter(job, { bugs, entry, settings: settings.ok ? settings.settings : null }, services.now()),
         ...reanalysisAfter(job, bugs),
         ...foldAfter(job, context.catalog),
       ],

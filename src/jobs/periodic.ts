@@ -2,7 +2,8 @@ import pMap from "p-map";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { type Job, NO_INSTALLATION } from "../queue/job.ts";
-import type { Handled } from "./follow-up.ts";
+import { weeklyDigestIfDue } from "./digest-jobs.ts";
+import type { FollowUp, Handled, RepositoryJob } from "./follow-up.ts";
 import { reanalysisIfDue, type Target } from "./reanalysis.ts";
 import type { Services } from "./services.ts";
 
@@ -20,6 +21,11 @@ export async function periodicJobs(
     { ...target, id: `catch-up-${target.repository.id}-${now}`, kind: "catch-up" },
     ...(await reanalysisIfDue(target, entry, database)),
   ];
+}
+
+/** The periodic work that needs the database to be up to date, and so follows each catch-up. */
+export function jobsAfterCatchUp(catchUp: RepositoryJob, entry: RepositoryEntry, now: number): FollowUp[] {
+  return weeklyDigestIfDue(catchUp, entry, now);
 }
 
 /** The periodic jobs of every repository that the app is installed on. */

@@ -23,6 +23,14 @@ const OUTCOMES: Record<string, string> = {
   answered: "answered",
 };
 
+const DIGEST_OUTCOMES: Record<string, string> = {
+  posted: "posted",
+  "dry-run": "dry run: the comment is in the log",
+  "digest-issue-missing": "**not posted**, as `digestIssue` names no issue",
+  "digest-issue-locked": "**not posted**, as its issue is locked",
+  refused: "**not posted**, as GitHub refused it",
+};
+
 /** A run's summary, in Markdown. It holds no text from an issue. `issuesUrl` ends in `/issues`. */
 export function runSummary({ done, failures, waiting, isImporting }: RunReport, issuesUrl: string): string {
   const subject = (job: Job): string =>
@@ -40,6 +48,11 @@ export function runSummary({ done, failures, waiting, isImporting }: RunReport, 
         `- ${subject(job)} **failed**, and ${isGivenUp ? "was given up" : "a later run will try again"}: ${code(error)}`,
     ),
     ...[...outcomes].map(([about, outcome]) => `- ${about}: ${OUTCOMES[outcome] ?? outcome}`),
+    ...done.flatMap(({ job, outcome }) =>
+      job.kind === "digest" && DIGEST_OUTCOMES[outcome]
+        ? `- ${job.burstIn ? "A burst" : "The weekly digest"}: ${DIGEST_OUTCOMES[outcome]}`
+        : [],
+    ),
   ];
   const paragraphs = [
     "## Inquest",

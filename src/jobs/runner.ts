@@ -3,6 +3,7 @@ import type { JobOutcome, JobRunner, Queue } from "../queue/queue.ts";
 import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { fullName } from "../tracker/names.ts";
 import { handleCatchUp } from "./catch-up.ts";
+import { handleDigest } from "./digest-jobs.ts";
 import { type Handled, originalDelivery } from "./follow-up.ts";
 import { handleBackfill, handleInstall } from "./import-jobs.ts";
 import { handleCommand, handleTriage } from "./issue-jobs.ts";
@@ -14,7 +15,7 @@ import { handleRefreshAround } from "./refresh-limit.ts";
 import { handleErase, handleFold, handleRelease, handleRename, handleUninstall } from "./repository-jobs.ts";
 import type { Services } from "./services.ts";
 
-const SPENDS_RATE_LIMIT: readonly Job["kind"][] = ["triage", "command", "backfill", "catch-up"];
+const SPENDS_RATE_LIMIT: readonly Job["kind"][] = ["triage", "command", "backfill", "catch-up", "digest"];
 
 /** Runs one job, queues what follows from it, and writes one log line. `onDone` hears of each that ended well. */
 export function createJobRunner(
@@ -44,7 +45,7 @@ export function createJobRunner(
     try {
       const handled = await handle(job, services);
       const { outcome, followUps = [], details } = handled;
-      if (outcome === "changed") limits.noteWrite(job.installation);
+      if (outcome === "changed" || outcome === "posted") limits.noteWrite(job.installation);
       const workMs = now() - started;
       for (const next of followUps) await queue.enqueue(next.job, next.delayMs);
       log.info(
@@ -84,6 +85,8 @@ function handle(job: Job, services: Services): Promise<Handled> {
       return handleBackfill(job, services);
     case "reanalyze":
       return handleReanalyze(job, services);
+    case "digest":
+      return handleDigest(job, services);
     case "release":
       return handleRelease(job, services);
     case "fold":

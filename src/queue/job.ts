@@ -66,6 +66,8 @@ export const jobSchema = z.discriminatedUnion("kind", [
       .optional(),
   }),
   z.object({ ...common, kind: z.literal("reanalyze") }),
+  // Posts the weekly digest, or with `burstIn`, the bursts that this issue is part of.
+  z.object({ ...common, kind: z.literal("digest"), burstIn: issueNumber.optional() }),
   z.object({ ...common, kind: z.literal("release") }),
   z.object({ ...common, kind: z.literal("fold") }),
   z.object({ ...common, kind: z.literal("erase") }),

@@ -1,0 +1,125 @@
+import { type Burst, findBursts } from "../catalog/bugs/bursts.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { compareVersions } from "../fixes/versions.ts";
+import { redact } from "../logs/secrets/scanner.ts";
+import type { ClosableIssue, OverviewBug } from "../report/model.ts";
+import { type DescribedBug, describeBugs, type OverviewOptions } from "../report/overview.ts";
+import { fullName } from "../tracker/names.ts";
+import { toTime } from "../tracker/time.ts";
+import type { RepositoryName } from "../tracker/tracker.ts";
+import type { Period } from "./period.ts";
+
+/** One bug in one list. This is public JSON, which only ever grows. Its text comes from strangers. */
+export interface DigestItem
+  extends Pick<
+    OverviewBug,
+    "kind" | "language" | "signature" | "headline" | "resourceType" | "status" | "fixedIn" | "knownBy"
+  > {
+  repository: string;
+  /** The canonical one. */
+  issue: number;
+  /** How many issues had reported the bug by the end of the period. */
+  reports: number;
+  /** Those that put it in this list, and the versions that failed there. */
+  issues: number[];
+  versions: string[];
+  /** Null for an error. */
+  culprit: string | null;
+}
+
+export interface BurstItem extends DigestItem, Pick<Burst, "from" | "to"> {}
+
+export interface ClosableItem extends DigestItem {
+  close: Pick<ClosableIssue, "number" | "title" | "kind" | "original" | "isProbable" | "reason">[];
+}
+
+export interface DigestLists {
+  newBugs: DigestItem[];
+  bursts: BurstItem[];
+  regressions: DigestItem[];
+  closable: ClosableItem[];
+}
+
+/** What happened in one repository in one period. States and fixes are today's. */
+export interface Digest extends DigestLists {
+  repository: RepositoryName;
+  /** How many more issues could be closed, for reasons from outside the period. */
+  otherClosable: number;
+}
+
+export type DigestOptions = Pick<OverviewOptions, "repository" | "onDamage">;
+
+export async function buildDigest(catalog: Catalog, period: Period, options: DigestOptions): Promise<Digest> {
+  const { repository } = options;
+  const bugs = await describeBugs(catalog, (await catalog.bugs()).all(), options);
+  const isWithin = (time: string | null | undefined): boolean => !!time && time >= period.since && time < period.until;
+  const item = ({ overview }: DescribedBug, issues: number[]): DigestItem =>
+    toItem(repository, overview, issues, period.until);
+
+  const newBugs = bugs.flatMap((each) => {
+    const { issues } = each.overview;
+    if (!isWithin(issues[0]?.reportedAt)) return [];
+    return item(each, numbers(issues.filter(({ reportedAt }) => isWithin(reportedAt))));
+  });
+  const bursts = bugs.flatMap((each) =>
+    findBursts({ reports: each.bug.reports.filter(({ reportedAt }) => reportedAt < period.until) })
+      .filter(({ to }) => isWithin(to))
+      .map(({ from, to, issues }) => ({ ...item(each, issues), from, to })),
+  );
+  const regressions = bugs.flatMap((each) => {
+    const regressed = each.overview.issues.filter(({ regression }) => isWithin(regression?.at));
+    const versions = distinctVersions(regressed.map(({ regression }) => regression?.version));
+    return regressed.length > 0 ? { ...item(each, numbers(regressed)), versions } : [];
+  });
+  const closable = bugs.flatMap((each) => {
+    const close = each.closable
+      .filter(({ number }) => timesMadeClosable(each, number).some(isWithin))
+      .map(({ number, title, kind, original, isProbable, reason }) => ({
+        ...{ number, kind, original, isProbable, reason },
+        title: redact(title),
+      }));
+    return close.length > 0 ? { ...item(each, numbers(close)), close } : [];
+  });
+  const otherClosable = bugs.flatMap((each) => each.closable).length - closable.flatMap(({ close }) => close).length;
+  return { repository, newBugs, bursts, regressions, closable, otherClosable };
+}
+
+export function isEmpty({ newBugs, bursts, regressions, closable }: DigestLists): boolean {
+  return newBugs.length + bursts.length + regressions.length + closable.length === 0;
+}
+
+export function toItem(repository: RepositoryName, bug: OverviewBug, issues: number[], until: string): DigestItem {
+  const { kind, language, signature, headline, resourceType, status, fixedIn, knownBy } = bug;
+  const listed = new Set(issues);
+  return {
+    repository: fullName(repository),
+    issue: bug.canonical,
+    reports: bug.issues.filter(({ reportedAt }) => reportedAt < until).length,
+    issues,
+    versions: distinctVersions(bug.issues.map(({ number, version }) => (listed.has(number) ? version : null))),
+    culprit: bug.calledFunction ? `${bug.calledFunction}()` : bug.culprit || null,
+    ...{ kind, language, signature, headline, resourceType, status, fixedIn, knownBy },
+  };
+}
+
+/** When the issue reported the bug or was tied to it, and when the bug was given each fix. */
+function timesMadeClosable({ bug, overview }: DescribedBug, issue: number): (string | null | undefined)[] {
+  // A verdict's time is followed by its comment's id.
+  const timeOf = ({ at }: { at: string }): string => toTime(at.split(" ")[0] ?? at);
+  return [
+    overview.issues.find(({ number }) => number === issue)?.reportedAt,
+    ...bug.reports.flatMap(({ issue: number, summary }) => [
+      ...(summary.fix ? [summary.closedAt] : []),
+      ...summary.fixVerdicts.map(timeOf),
+      ...(number === issue ? summary.links.map(timeOf) : []),
+    ]),
+  ];
+}
+
+function numbers(issues: { number: number }[]): number[] {
+  return issues.map(({ number }) => number);
+}
+
+function distinctVersions(versions: (string | null | undefined)[]): string[] {
+  return [...new Set(versions.flatMap((version) => version ?? []))].sort(compareVersions);
+}
