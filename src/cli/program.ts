@@ -8,6 +8,7 @@ import { note, usesColor } from "./output/terminal.ts";
 type Flags<Names extends string> = StoreOption & Partial<Record<Names, boolean>>;
 
 const REPOSITORY = "OWNER/NAME";
+const REPOSITORY_OR_OWNER = `${REPOSITORY}, or OWNER for all of its repositories`;
 const JSON_HELP = "print one JSON object a line";
 
 /** Every command and flag. Each command's code is loaded only when it runs. */
@@ -131,9 +132,10 @@ function addHostingCommands(program: Command, env: Environment): void {
 function addDatabaseCommands(program: Command, env: Environment): void {
   command(program, "backfill", "build the signature database from past issues; writes nothing to GitHub", [
     "backfill hashicorp/terraform-provider-random",
+    "backfill OWNER",
     "backfill OWNER/NAME --from issues.jsonl.gz",
   ])
-    .argument("<repository>", REPOSITORY)
+    .argument("<repository>", REPOSITORY_OR_OWNER)
     .option("--from <file>", "read a file of issues, and not GitHub")
     .option("--follow", "with --from, download the logs that issues link to")
     .option("--full", "read everything again, logs too; a failed download keeps what is stored")
@@ -143,15 +145,28 @@ function addDatabaseCommands(program: Command, env: Environment): void {
       await (await import("./commands/backfill.ts")).runBackfill(name, options, env);
     });
 
-  command(program, "report", "write a page of a repository's crashes", [
+  command(program, "report", "write a page of a repository's bugs", [
     "report OWNER/NAME",
     "report OWNER/NAME --markdown",
+    "report OWNER",
   ])
-    .argument("<repository>", REPOSITORY)
+    .argument("<repository>", REPOSITORY_OR_OWNER)
     .option("-o, --output <file>", "where the page goes, or - for standard output", "inquest-report.html")
     .option("--markdown", "print the open issues that could be closed, and write no page")
     .action(async (name: string, options: Flags<"markdown"> & { output: string }) => {
       await (await import("./commands/overview.ts")).runReport(name, options, env);
+    });
+
+  command(program, "digest", "print a week's new bugs, bursts, regressions and closable issues", [
+    "digest OWNER/NAME",
+    "digest OWNER --since 2025-03-01 --until 2025-03-31 --json",
+  ])
+    .argument("<repository>", REPOSITORY_OR_OWNER)
+    .option("--since <date>", "the first day, as YYYY-MM-DD in UTC; the default is a week before the end")
+    .option("--until <date>", "the last day; the default is now")
+    .option("--json", "print one JSON object")
+    .action(async (name: string, options: Flags<"json"> & { since?: string; until?: string }) => {
+      await (await import("./commands/digest.ts")).runDigest(name, options, env);
     });
 
   const db = group(program, "db", "look into the database, or move it", [

@@ -8,16 +8,34 @@ import { type PageData, RECENT_DAYS, toPageData } from "./page-data.ts";
 import { pageScript } from "./script.ts";
 import { STYLES } from "./styles.ts";
 
-/** What the page is about, in its title. */
-const SUBJECT = "Crashes";
-
 /** One page that needs nothing else. Text from issues and logs is in it only as JSON, which the script shows as text. */
 export function renderHtml(overview: Overview): string {
-  const name = escapeUTF8(`${overview.repository.owner}/${overview.repository.name}`);
+  const { bugs, issueCount, generatedAt } = overview;
+  const name = `${overview.repository.owner}/${overview.repository.name}`;
   const script = pageScript();
+  return renderPage({
+    subject: bugs.every(({ kind }) => kind === "crash") ? "Crashes" : "Crashes and errors",
+    name,
+    facts: `${count(issueCount, "issue")} on record · ${generatedAt.slice(0, 10)}`,
+    main: bugs.length === 0 ? emptyNotice(overview, escapeUTF8(name)) : content(overview, script),
+    script,
+  });
+}
+
+interface Page {
+  subject: string;
+  name: string;
+  facts: string;
+  /** The only part that is HTML. */
+  main: string;
+  /** The one script in it that may run. */
+  script?: string;
+}
+
+export function renderPage({ subject, name, facts, main, script }: Page): string {
   const policy = [
     "default-src 'none'",
-    `script-src ${hashSource(script)}`,
+    `script-src ${script ? hashSource(script) : "'none'"}`,
     `style-src ${hashSource(STYLES)}`,
     // For the empty icon, without which a browser asks the server for one.
     "img-src data:",
@@ -34,15 +52,15 @@ export function renderHtml(overview: Overview): string {
 <meta name="referrer" content="no-referrer">
 <meta http-equiv="x-dns-prefetch-control" content="off">
 <link rel="icon" href="data:,">
-<title>${SUBJECT} in ${name}</title>
+<title>${subject} in ${escapeUTF8(name)}</title>
 <style>${STYLES}</style>
 </head>
 <body>
 <header>
-<h1><span>${SUBJECT} in</span> ${name}</h1>
-<p>Inquest · ${count(overview.issueCount, "issue")} on record · ${escapeUTF8(overview.generatedAt.slice(0, 10))}</p>
+<h1><span>${subject} in</span> ${escapeUTF8(name)}</h1>
+<p>Inquest · ${escapeUTF8(facts)}</p>
 </header>
-<main>${overview.bugs.length === 0 ? emptyNotice(overview, name) : content(overview, script)}</main>
+<main>${main}</main>
 </body>
 </html>
 `;
@@ -57,7 +75,7 @@ function emptyNotice({ issueCount, uncounted }: Overview, name: string): string 
     issueCount === 0
       ? ["No issues on record yet", "Import the repository's history, then make this page again:"]
       : [
-          `No ${SUBJECT.toLowerCase()} on record`,
+          "No crashes on record, and no errors that name a bug",
           `${uncountedSentence(uncounted)} To read the latest issues and their logs:`,
         ];
   return `<section class="card notice">

@@ -1,9 +1,12 @@
 import type { RepositoryName } from "./tracker.ts";
 
-const OWNER_AND_NAME = String.raw`(?<owner>\w[\w-]{0,99})/(?<name>[\w.-]{1,100}?)`;
+const OWNER = String.raw`(?<owner>\w[\w-]{0,99})`;
+const OWNER_AND_NAME = String.raw`${OWNER}/(?<name>[\w.-]{1,100}?)`;
 const SITE = String.raw`(?:https?://[\w.:-]{1,255}/|(?:www\.)?github\.com/)`;
 const NUMBER = String.raw`(?<number>[1-9]\d{0,9})`;
 
+// octo, or https://github.com/octo
+const OWNER_ALONE = new RegExp(`^(?:${SITE}|@)?${OWNER}/?$`, "i");
 // octo/widget
 const REPOSITORY = new RegExp(`^${OWNER_AND_NAME}$`);
 // https://github.com/octo/widget.git
@@ -19,6 +22,11 @@ const ISSUE_URL = new RegExp(`^${SITE}${OWNER_AND_NAME}/issues/${NUMBER}(?:[/?#]
 /** Reads `OWNER/NAME`, or the URL of a repository or of anything in it. */
 export function parseRepositoryName(text: string): RepositoryName | null {
   return repositoryOf(REPOSITORY_URL.exec(text.trim()) ?? REPOSITORY.exec(text.trim()));
+}
+
+/** Reads `OWNER`, or an owner's URL. */
+export function parseOwner(text: string): string | null {
+  return OWNER_ALONE.exec(text.trim())?.groups?.owner ?? null;
 }
 
 /** Reads `OWNER/NAME#N` or an issue's URL, and `#N` if there is a `context`. */

@@ -1,11 +1,19 @@
 import type { Database } from "../../catalog/database.ts";
+import { explain } from "../../config/explain-error.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { Backfill, type Checkpoint } from "../../history/backfill.ts";
 import { importThreads } from "../../history/import-threads.ts";
 import { count } from "../../text/markdown.ts";
-import { fullName } from "../../tracker/names.ts";
+import { fullName, parseOwner } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-import { connect, connectAsApp, openDatabase, repositoryArgument, type StoreOption } from "../context.ts";
+import {
+  connect,
+  connectAsApp,
+  listRepositories,
+  openDatabase,
+  repositoryArgument,
+  type StoreOption,
+} from "../context.ts";
 import { countLines, threadsIn } from "../issue-file.ts";
 import { Progress } from "../output/progress.ts";
 import { note, print } from "../output/terminal.ts";
@@ -23,6 +31,9 @@ interface Run {
 }
 
 export async function runBackfill(name: string, options: BackfillOptions, env: Environment): Promise<void> {
+  // A file holds one repository's issues.
+  const owner = options.from ? null : parseOwner(name);
+  if (owner) return backfillOwner(owner, options, env);
   const repository = repositoryArgument(name);
   const database = await openDatabase(options, "write");
   const progress = new Progress();
@@ -36,6 +47,27 @@ export async function runBackfill(name: string, options: BackfillOptions, env: E
   } finally {
     progress.stop();
   }
+}
+
+/** One repository that fails does not keep the others from being read. */
+async function backfillOwner(owner: string, options: BackfillOptions, env: Environment): Promise<void> {
+  const progress = new Progress();
+  const repositories = await progress.retrying(() => listRepositories(owner, env));
+  if (repositories.length === 0) throw new Error(`${owner} shows no repository with issues: check GITHUB_TOKEN.`);
+  const database = await openDatabase(options, "write");
+  let read = 0;
+  for (const repository of repositories) {
+    try {
+      const run = { full: options.full ?? false, env, progress };
+      await print(await fromGitHub(database, repository, run).finally(() => progress.stop()));
+      read += 1;
+    } catch (error) {
+      note(`inquest: ${fullName(repository)}: ${explain(error)}`);
+      process.exitCode = 1;
+    }
+  }
+  const all = count(repositories.length, "repository", "repositories");
+  await print(`Read ${read} of ${all}. The database is in ${database.store.location}.`);
 }
 
 async function fromFile(

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { join, parse } from "node:path";
 import { KEYS } from "../../catalog/bugs/summary.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { RepositoryEntry } from "../../catalog/database.ts";
@@ -9,12 +10,14 @@ import { UsageError } from "../../config/usage-error.ts";
 import { renderHtml } from "../../report/html.ts";
 import { renderMarkdown } from "../../report/markdown.ts";
 import { buildOverview, type Overview, type OverviewBug } from "../../report/overview.ts";
+import { LOCAL_NOTICE, renderOwnerHtml, renderOwnerMarkdown } from "../../report/owner.ts";
 import { count } from "../../text/markdown.ts";
 import { fullName, parseIssueReference } from "../../tracker/names.ts";
-import { findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
+import { findRepositories, findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
 import { print, printable, table } from "../output/terminal.ts";
 
 type JsonOption = StoreOption & { json?: boolean };
+type ReportOptions = StoreOption & { markdown?: boolean; output: string };
 type Found = { entry: RepositoryEntry; catalog: Catalog };
 
 // #42
@@ -33,12 +36,30 @@ function loadOverview({ entry, catalog }: Found, env: Environment): Promise<Over
   });
 }
 
-export async function runReport(
-  name: string,
-  options: StoreOption & { markdown?: boolean; output: string },
-  env: Environment,
-): Promise<void> {
-  const overview = await loadOverview(await open(name, options), env);
+export async function runReport(name: string, options: ReportOptions, env: Environment): Promise<void> {
+  const database = await openDatabase(options, "read");
+  const { owner, entries } = await findRepositories(database, name);
+  const overviews: Overview[] = [];
+  for (const entry of entries) overviews.push(await loadOverview({ entry, catalog: database.catalog(entry) }, env));
+  if (owner) return writeOwnerReport(owner, overviews, options);
+  for (const overview of overviews) await writeReport(overview, options);
+}
+
+/** A page that sums them up, and beside it a page for each repository that has a bug. */
+async function writeOwnerReport(owner: string, overviews: Overview[], options: ReportOptions): Promise<void> {
+  const { output } = options;
+  if (options.markdown) return print(renderOwnerMarkdown(overviews).trimEnd());
+  if (output === "-") return print(renderOwnerHtml(owner, overviews, () => null));
+  const { dir, name } = parse(output);
+  const fileOf = ({ repository }: Overview): string => `${name}.${repository.name}.html`;
+  const withBugs = overviews.filter(({ bugs }) => bugs.length > 0);
+  const linkTo = (each: Overview): string | null => (withBugs.includes(each) ? encodeURIComponent(fileOf(each)) : null);
+  for (const overview of withBugs) await writeReport(overview, { ...options, output: join(dir, fileOf(overview)) });
+  await writeFile(output, renderOwnerHtml(owner, overviews, linkTo));
+  await print(`Wrote ${output}: ${count(overviews.length, "repository", "repositories")}. ${LOCAL_NOTICE}`);
+}
+
+async function writeReport(overview: Overview, options: ReportOptions): Promise<void> {
   if (options.markdown) return print(renderMarkdown(overview).trimEnd());
   if (options.output === "-") return print(renderHtml(overview));
   await writeFile(options.output, renderHtml(overview));
@@ -58,14 +79,14 @@ export async function runList(name: string | undefined, options: JsonOption, env
     `${bug.issues.length}`,
     `#${bug.canonical}`,
     statusText(bug),
-    bug.culprit,
+    bug.culprit || (bug.resourceType ?? "-"),
     bug.message.slice(0, 80),
   ]);
   await printList(
     bugs,
     options,
     [["Signature", "Reports", "Issue", "Status", "Culprit", "Message"], ...rows],
-    "No crash is on record.",
+    "No crash or error is on record.",
   );
 }
 
@@ -121,7 +142,7 @@ function describeBug(bug: OverviewBug): string {
   const facts = table([
     ["Signature", bug.signatures.join(", ")],
     ["Message", bug.message],
-    ["Culprit", bug.culpritPath],
+    bug.kind === "crash" ? ["Culprit", bug.culpritPath] : ["Resource", bug.resourceType ?? "none"],
     ["Issue", `#${bug.canonical}`],
     ["Status", statusText(bug)],
     ["Versions", bug.versions.join(", ") || "unknown"],
@@ -134,12 +155,14 @@ function describeBug(bug: OverviewBug): string {
 
 function describeIssue(record: IssueRecord): string {
   const mark = standingDuplicateMark(record);
+  const { crashes, errors } = collectEvidence(record);
   return table([
     [`#${record.number}`, `${record.issue?.title} (${record.issue?.state})`],
-    ...collectEvidence(record).crashes.map(({ fingerprint, crash, source }) => [
+    ...crashes.map(({ fingerprint, crash, source }) => [
       "Crash",
       `${fingerprint?.signature ?? "no stack"}  ${crash.message}  (by ${source.post.author})`,
     ]),
+    ...errors.map(({ fingerprint, error }) => ["Error", `${fingerprint.signature}  ${error.summary}`]),
     ...record.logs.map(({ url, files, unread }) => [
       "Log",
       [`${url}: ${count(files.length, "file")}`, ...unread.map(({ reason }) => reason)].join("; "),

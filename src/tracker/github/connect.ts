@@ -6,6 +6,7 @@ import { fullName } from "../names.ts";
 import type { Installations, RepositoryName } from "../tracker.ts";
 import { GitHubClient, type OctokitRequest } from "./client.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
+import { listOwned } from "./owners.ts";
 import { repositoryPath } from "./repository.ts";
 import { repositoryShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
@@ -39,6 +40,11 @@ export async function connectWithToken(name: RepositoryName, options: TokenOptio
     }
     throw error;
   }
+}
+
+/** An owner's repositories, as a personal token or none sees them. Null if there is no such owner. */
+export function listWithToken(owner: string, options: TokenOptions): Promise<RepositoryName[] | null> {
+  return listOwned(new GitHubClient(requestWith(options)), owner);
 }
 
 /** GitHub as one token sees it, in place of an app's installations. `botLogin` is for a token that is no person's. */

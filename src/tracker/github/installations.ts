@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Installations, Repository, RepositoryName, Tracker, TrackerWriter } from "../tracker.ts";
 import { type Answer, GitHubClient } from "./client.ts";
 import { isGone, nullIf, uninstalledError } from "./errors.ts";
+import { listCovered } from "./owners.ts";
 import { repositoryPath } from "./repository.ts";
 import { repositoryShape, timeShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
@@ -36,6 +37,14 @@ export class ProbotInstallations implements Installations {
     const { id } = answer.as(z.object({ id: z.number() }));
     const client = new GitHubClient((await this.#auth(id)).request);
     return this.open(id, (await client.send({ url: repositoryPath(name) })).as(repositoryShape));
+  }
+
+  /** The repositories of an owner that the app is installed on. Null if it is not installed for that owner. */
+  async listByOwner(owner: string): Promise<RepositoryName[] | null> {
+    const ask = (kind: string): Promise<Answer | null> =>
+      nullIf(this.#askAsApp(`/${kind}/${encodeURIComponent(owner)}/installation`), isGone);
+    const installation = ((await ask("orgs")) ?? (await ask("users")))?.as(z.object({ id: z.number() }));
+    return installation ? listCovered(new GitHubClient((await this.#auth(installation.id)).request)) : null;
   }
 
   createdAt(installation: number): Promise<string | null> {

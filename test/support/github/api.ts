@@ -27,6 +27,14 @@ const ROUTES: Routes<Context> = {
     if (caller.kind === "user") return json(userJson(caller.login));
     return caller.kind === "anonymous" ? failure(401, "Requires authentication") : failure(403, NOT_ACCESSIBLE);
   },
+  // An owner with a personal token is a person, and any other is an organization.
+  "GET /orgs/:owner/repos": (context, owner) =>
+    isPerson(context.world, owner) ? notFound() : listOwned(context, owner, context.caller),
+  "GET /users/:owner/repos": (context, owner) => listOwned(context, owner, { kind: "anonymous" }),
+  "GET /user/repos": (context) =>
+    context.caller.kind === "user"
+      ? listOwned(context, context.caller.login, context.caller)
+      : failure(403, NOT_ACCESSIBLE),
   "GET /installation/repositories": ({ world, call, caller }) => {
     if (caller.kind !== "installation") return failure(403, "You must authenticate with an installation access token");
     const covered = world.repositories.filter(({ installation }) => installation === caller.installation);
@@ -47,6 +55,16 @@ const ROUTES: Routes<Context> = {
     return answerGraphql(repository && canSee(caller, repository) ? repository : null, String(call.body.query));
   },
 };
+
+function isPerson(world: World, login: string) {
+  return [...world.tokens.values()].some((caller) => caller.kind === "user" && caller.login === login);
+}
+
+function listOwned({ world, call }: Context, owner: string, viewer: Caller) {
+  const owned = world.repositories.filter((each) => each.owner.toLowerCase() === owner.toLowerCase());
+  const seen = owned.filter((each) => canSee(viewer, each));
+  return owned.length > 0 ? paged(call, seen, (page) => page.map(repositoryJson)) : notFound();
+}
 
 export async function answerApi(world: World, call: Call, isWrite: boolean) {
   const caller = identify(world, call.headers.get("authorization"));

@@ -26,6 +26,12 @@ export const APP_ROUTES: Routes<{ world: World; call: Call }> = {
   "GET /app/installations/:id": ({ world }, id) => showInstallation(world, world.installations.get(Number(id))),
   "GET /repos/:owner/:name/installation": ({ world }, owner, name) =>
     showInstallation(world, world.findRepository(`${owner}/${name}`)?.installation),
+  "GET /orgs/:owner/installation": ({ world }, login) =>
+    showInstallation(
+      world,
+      [...world.installations.values()].find(({ owner }) => owner === login),
+    ),
+  "GET /users/:owner/installation": notFound,
   "POST /app/installations/:id/access_tokens": ({ world }, id) => {
     const installation = world.installations.get(Number(id));
     if (!installation) return notFound();
