@@ -54,6 +54,8 @@ function fillRepository(github: FakeGitHub) {
   const changelog = Object.entries({ volume: 7, subnet: 9, routes: 10, devices: 15 }).map(([bug, monthsAgo]) => {
     const pull = repo.openPullRequest({ closes: numbers[bug].slice(0, 1) }).number;
     repo.mergePullRequest(pull);
+    // A release from before the merge would not be believed to have the fix.
+    repo.issue(pull).pull.mergedAt = dateOf(monthsAgo + 1);
     return `## ${release(monthsAgo)}\n\nBUG FIXES:\n\n* Fix a crash ([#${pull}](https://github.com/${NAME}/issues/${pull}))\n`;
   });
   repo.setFile("CHANGELOG.md", changelog.join("\n"));

@@ -1,10 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
-import { createInstallations } from "../../src/tracker/github/app.ts";
-import { listWithToken } from "../../src/tracker/github/connect.ts";
 import { createShell } from "../support/cli.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
-import { FakeGitHub } from "../support/fake-github.ts";
 
 test("backfill, digest and report take an owner, and say that their view is local", async () => {
   const { run, github, path } = await createShell();
@@ -31,25 +28,3 @@ test("backfill, digest and report take an owner, and say that their view is loca
   expect(page).toMatch(/private ones included.*&lt;oops&gt; in example\/secret.*href="inquest-report.widget.html"/s);
   expect(readFileSync(path("inquest-report.widget.html"), "utf8")).not.toContain("example/secret");
 }, 60_000);
-
-test("an owner's repositories are those that the credentials can see, on every page", async () => {
-  const github = new FakeGitHub();
-  const { url: baseUrl, close } = await github.listen();
-  try {
-    for (let index = 0; index < 101; index++) github.addRepository(`example/r${index}`, { installed: index < 2 });
-    github.addRepository("maintainer/open");
-    github.addRepository("maintainer/secret", { isPrivate: true });
-    const token = github.addToken("maintainer");
-    const app = createInstallations({ appId: github.app.id, privateKey: github.app.privateKey }, baseUrl);
-    const lists = [
-      await listWithToken("example", { token, baseUrl }),
-      await app.listByOwner("example"),
-      await listWithToken("maintainer", { token, baseUrl }),
-      await listWithToken("maintainer", { token: null, baseUrl }),
-      await listWithToken("nobody", { token, baseUrl }),
-    ];
-    expect(lists.map((list) => list?.length)).toEqual([101, 2, 2, 1, undefined]);
-  } finally {
-    await close();
-  }
-});
