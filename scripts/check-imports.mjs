@@ -6,7 +6,7 @@ const BASE = ["model", "text"];
 const READING = [...BASE, "logs", "languages", "projects", "signatures", "analysis"];
 const CORE = [...READING, "store", "tracker", "config", "queue", "sources", "fixes", "catalog"];
 const FEATURES = [...CORE, "triage"];
-const APP = [...FEATURES, "commands", "history", "report", "jobs", "contract"];
+const APP = [...FEATURES, "commands", "history", "report", "digest", "jobs", "contract"];
 
 const MAY_IMPORT = {
   model: [],
@@ -27,8 +27,9 @@ const MAY_IMPORT = {
   commands: FEATURES,
   history: [...FEATURES, "contract"],
   report: FEATURES,
+  digest: [...FEATURES, "report"],
   contract: FEATURES,
-  jobs: [...FEATURES, "commands", "history", "report"],
+  jobs: [...FEATURES, "commands", "history", "report", "digest"],
   hosts: APP,
   "index.ts": [...APP, "hosts"],
   cli: [...APP, "hosts"],

@@ -19,6 +19,11 @@ export function hasMarker(body: string): boolean {
   return text.startsWith(MARKER_START, text.lastIndexOf("\n") + 1);
 }
 
+/** Whether a comment is the bot's, and so no evidence. With a person's token, the digest is posted under their name. */
+export function isBotsText(body: string, isByBot: boolean): boolean {
+  return hasMarker(body) && (isByBot || body.includes(`\n${MARKER_START}digest:`));
+}
+
 /** The bot's own comments that carry this marker, oldest first. `recorded` is the id that the record has for it. */
 export async function findOwnComments(
   tracker: Tracker,

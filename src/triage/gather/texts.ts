@@ -3,7 +3,7 @@ import type { Host } from "../../config/host.ts";
 import { findLinks, type LogLink } from "../../sources/links.ts";
 import { digest } from "../../text/digest.ts";
 import type { Comment, Issue } from "../../tracker/tracker.ts";
-import { hasMarker, TRIAGE_MARKER } from "../own-comments.ts";
+import { isBotsText, TRIAGE_MARKER } from "../own-comments.ts";
 import { withoutBotQuotes } from "./quotes.ts";
 
 /** The body or a comment, before it is analysed. */
@@ -56,7 +56,7 @@ export function postTexts(
   const texts = [
     ...(issue ? [toText(issue, null, issue.body, issue.title)] : []),
     ...comments
-      .filter(({ author, body }) => !(author.isBot && hasMarker(body)))
+      .filter(({ author, body }) => !isBotsText(body, author.isBot))
       .map((comment) => toText(comment, comment, withoutBotQuotes(comment.body, botComment))),
   ];
   return { texts, links };
