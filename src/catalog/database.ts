@@ -53,6 +53,7 @@ const MOST_OPEN_CATALOGS = 16;
  *     repositories/names/OWNER.NAME.json  the same under its name; the only entry of one imported from a file
  *     data/KEY/issues/NUMBER.json         the records
  *     data/KEY/index/                     derived from the records
+ *     data/KEY/packages.json              which packages are the repository's own
  *     data/KEY/backfill.json              how far the import has come
  *     data/KEY/bursts.json                the latest bursts that were announced
  *     data/KEY/commands.json              the latest commands that were answered and changed no record
@@ -77,9 +78,13 @@ export class Database {
 
   async findByName(name: Name): Promise<RepositoryEntry | null> {
     const named = await this.#byName(name).read();
-    // A damaged entry by name may have been deleted, and the one by id still has the name.
-    if (!named) return (await this.repositories()).find((entry) => nameKey(entry) === nameKey(name)) ?? null;
-    return named.id === null ? named : this.findById(named.id);
+    return !named || named.id === null ? named : this.findById(named.id);
+  }
+
+  /** Also finds a repository whose entry by name was damaged and deleted, at the cost of reading every entry. */
+  async searchByName(name: Name): Promise<RepositoryEntry | null> {
+    const named = await this.findByName(name);
+    return named ?? (await this.repositories()).find((entry) => nameKey(entry) === nameKey(name)) ?? null;
   }
 
   /** Finds or makes a repository's place. Its id decides, so a rename keeps the history and a namesake starts afresh. */
@@ -90,7 +95,7 @@ export class Database {
     const blank = { format: FORMAT, id, owner, name, installation, installedAt: null, importing: false } as const;
     if (id === null) {
       const key = `file-${digest(`${nameKey(blank)}:${crypto.randomUUID()}`)}`;
-      return (await this.findByName(blank)) ?? this.#byName(blank).update((named) => named ?? { ...blank, key });
+      return (await this.searchByName(blank)) ?? this.#byName(blank).update((named) => named ?? { ...blank, key });
     }
     const known = await this.findById(id);
     const isCurrent =

@@ -37,7 +37,7 @@ export async function findRepository(
   text: string,
 ): Promise<{ entry: RepositoryEntry; catalog: Catalog }> {
   const repository = repositoryArgument(text);
-  const entry = await database.findByName(repository);
+  const entry = await database.searchByName(repository);
   if (entry) return { entry, catalog: database.catalog(entry) };
   const name = fullName(repository);
   throw new Error(

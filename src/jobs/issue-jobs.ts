@@ -129,7 +129,7 @@ async function withIssue(
     database.findOrAdd(job.repository, job.installation),
     loadSettings(tracker),
   ]);
-  const context = { tracker, catalog: database.catalog(entry), host, now };
+  const context = { tracker, catalog: database.catalog(entry), database, host, now };
   const fetched = { issue, readAt };
   if (job.wasHeld || !(await isImportMissing(job, entry, services))) return work({ context, entry, fetched, settings });
   // An import knows no settings, so it would read this issue's logs without the maintainers' patterns.

@@ -96,8 +96,11 @@ export interface Tracker {
   isMaintainer(comment: Comment): Promise<boolean>;
   /** The login that this client's own writes appear under, or null if it has none. */
   selfLogin(): Promise<string | null>;
-  /** True only when GitHub says that the repository is public now: not private, internal, hidden or gone. */
-  isPublic(repository: RepositoryName): Promise<boolean>;
+  /**
+   * True only when GitHub says that the repository is public now: not private, internal, hidden or gone. With an id,
+   * another repository that has taken its name does not count.
+   */
+  isPublic(repository: RepositoryName & Partial<Repository>): Promise<boolean>;
 
   /** Every issue, without pull requests, least recently updated first. */
   issuePage(request: PageRequest): Promise<Page<Issue>>;

@@ -2,7 +2,7 @@ import { type Environment, readHost } from "../../config/host.ts";
 import { SETTINGS_PATH } from "../../config/settings.ts";
 import { loadSettings } from "../../config/settings-file.ts";
 import { UsageError } from "../../config/usage-error.ts";
-import { matchFields } from "../../contract/match-fields.ts";
+import { elsewhereField, matchFields } from "../../contract/match-fields.ts";
 import { fullName, parseIssueReference } from "../../tracker/names.ts";
 import { toTime } from "../../tracker/time.ts";
 import type { Issue } from "../../tracker/tracker.ts";
@@ -34,7 +34,7 @@ export async function runTriage(reference: string, options: TriageOptions, env: 
 
   const catalog = database.catalog(await database.findOrAdd(tracker.repository));
   const triaged = await triage(
-    { tracker, catalog, host: readHost(env), now: Date.now },
+    { tracker, catalog, database, host: readHost(env), now: Date.now },
     { issue, readAt },
     { settings: parsed.settings, importing: false, requested: true, writer: options.post ? tracker : null },
   );
@@ -52,6 +52,7 @@ function toJson({ number }: Issue, { matches, plan, changes, outcome }: Triaged)
   return {
     number,
     ...matchFields(matches),
+    elsewhere: elsewhereField(matches),
     comment: plan.comment,
     action,
     addLabels: add,

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { Analysis } from "../../contract/analysis.ts";
-import type { MatchFields } from "../../contract/match-fields.ts";
+import type { LookUpFields } from "../../contract/match-fields.ts";
 import type { Frame, LoggedError, Sign } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
 import { baseName } from "../../text/paths.ts";
@@ -18,7 +18,7 @@ const SIGN_WORDS = {
 const CONTROL = /\p{Cc}/gu;
 
 /** Words an analysis for a terminal. */
-export function summarize(analysis: Analysis & Partial<MatchFields>, color: boolean): string {
+export function summarize(analysis: Analysis & Partial<LookUpFields>, color: boolean): string {
   const hasStack = analysis.crashes.some((crash) => crash.site);
   const rows: Row[] = [
     ["Ran", describeRun(analysis)],
@@ -82,11 +82,16 @@ function errorRow({ summary, resource, attribute, symptom, line }: LoggedError):
   ];
 }
 
-function lookUpRows({ known, related, status, fixedIn }: Partial<MatchFields>): Row[] {
+function lookUpRows(found: Partial<LookUpFields>): Row[] {
+  const { known, related, elsewhere } = found;
   if (!related) return [];
-  const state = [status, fixedIn && `fix in v${fixedIn}`].filter(Boolean).join(", ");
+  const named = (reference: string, { status, fixedIn }: Partial<LookUpFields>): string => {
+    const state = [status, fixedIn && `fix in v${fixedIn}`].filter(Boolean).join(", ");
+    return words(reference, state && `(${state})`);
+  };
   return [
-    ["Known as", known ? words(`#${known}`, state && `(${state})`) : "no earlier issue"],
+    ["Known as", known ? named(`#${known}`, found) : "no earlier issue"],
+    ["Elsewhere", elsewhere ? named(`${elsewhere.repository}#${elsewhere.known}`, elsewhere) : ""],
     ["Related", related.map((number) => `#${number}`).join(", ")],
   ];
 }

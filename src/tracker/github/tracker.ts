@@ -43,7 +43,11 @@ const releaseShape = z.object({
   draft: z.boolean().nullish(),
   published_at: timeShape.nullish(),
 });
-const visibilityShape = z.object({ private: z.boolean().nullish(), visibility: z.string().nullish() });
+const visibilityShape = z.object({
+  id: z.number().nullish(),
+  private: z.boolean().nullish(),
+  visibility: z.string().nullish(),
+});
 
 // https://github.com/octo/widget/pull/16690#issuecomment-345
 const PULL_REQUEST_COMMENT = /\/pull\/\d{1,10}(?:#|$)/;
@@ -102,10 +106,11 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     return this.#selfLogin();
   }
 
-  async isPublic(repository: RepositoryName): Promise<boolean> {
+  async isPublic(repository: RepositoryName & Partial<Repository>): Promise<boolean> {
     const answer = await nullIf(this.#api.client.send({ url: repositoryPath(repository) }), isGone, isForbidden);
     const shown = answer?.as(visibilityShape);
-    return shown?.private === false && (shown.visibility ?? "public") === "public";
+    const isNamesake = repository.id && shown?.id !== repository.id;
+    return !isNamesake && shown?.private === false && (shown.visibility ?? "public") === "public";
   }
 
   async issuePage(request: PageRequest): Promise<Page<Issue>> {
