@@ -1,7 +1,6 @@
 import { type Burst, findBursts } from "../catalog/bugs/bursts.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { compareVersions } from "../fixes/versions.ts";
-import { redact } from "../logs/secrets/scanner.ts";
 import type { ClosableIssue, OverviewBug } from "../report/model.ts";
 import { type DescribedBug, describeBugs, type OverviewOptions } from "../report/overview.ts";
 import { fullName } from "../tracker/names.ts";
@@ -75,8 +74,12 @@ export async function buildDigest(catalog: Catalog, period: Period, options: Dig
     const close = each.closable
       .filter(({ number }) => timesMadeClosable(each, number).some(isWithin))
       .map(({ number, title, kind, original, isProbable, reason }) => ({
-        ...{ number, kind, original, isProbable, reason },
-        title: redact(title),
+        number,
+        title,
+        kind,
+        original,
+        isProbable,
+        reason,
       }));
     return close.length > 0 ? { ...item(each, numbers(close)), close } : [];
   });

@@ -1,6 +1,6 @@
 import type { Probot } from "probot";
 import { DEFAULT_STORE, type Environment, positiveNumber, readHost } from "../config/host.ts";
-import { createWorker, queueUpgrades } from "../jobs/worker.ts";
+import { createWorker, startPeriodicJobs } from "../jobs/worker.ts";
 import { StoredQueue } from "../queue/stored.ts";
 import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
@@ -24,7 +24,7 @@ export async function startBot(probot: Probot, { store: location, env = process.
   const store = await openStore(location ?? (env.INQUEST_STORE || DEFAULT_STORE), env);
   const queue = await loadApp(probot, store, env);
   await queue.start(createWorker({ probot, store, queue, host, log: probot.log }));
-  const stopTimer = await queueUpgrades({ store, queue, log: probot.log });
+  const stopTimer = await startPeriodicJobs({ store, queue, log: probot.log });
   return {
     stop() {
       stopTimer();

@@ -5,7 +5,6 @@ import { type Outdated, outdatedAround } from "../catalog/bugs/comment-inputs.ts
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
 import type { JobOf } from "../queue/job.ts";
-import { toTime } from "../tracker/time.ts";
 import type { Tracker } from "../tracker/tracker.ts";
 import { type FollowUp, type Handled, refreshesAfter } from "./follow-up.ts";
 import type { Services } from "./services.ts";
@@ -32,7 +31,11 @@ export async function limitedRefreshes(
   { database, entry, tracker, now }: Services & { entry: RepositoryEntry; tracker: Tracker },
 ): Promise<FollowUp[]> {
   const { installation, repository, issue, by } = job;
-  if (outdated.length === 0 || by === undefined || (await isMaintainer(tracker, issue, by))) {
+  if (
+    outdated.length === 0 ||
+    by === undefined ||
+    (await tracker.isMaintainer({ author: { login: by, isBot: false }, association: "NONE" }))
+  ) {
     return refreshesAfter(job, outdated);
   }
   const { pauseMs, dueAt } = await database
@@ -57,17 +60,4 @@ function afterChange(usage: Usage | null, refreshes: number, now: number): Usage
   if (usage.pauseMs > 0 && usage.dueAt > now) return usage;
   const pauseMs = Math.min(usage.pauseMs * 2 || FIRST_PAUSE_MS, HOUR_MS);
   return { ...usage, pauseMs, dueAt: now + pauseMs };
-}
-
-/** A tracker tells the role of a comment's author, so the login is put in an empty one. */
-function isMaintainer(tracker: Tracker, issue: number, login: string): Promise<boolean> {
-  const times = { createdAt: toTime(0), updatedAt: toTime(0) };
-  return tracker.isMaintainer({
-    id: 0,
-    issue,
-    body: "",
-    author: { login, isBot: false },
-    association: "NONE",
-    ...times,
-  });
 }

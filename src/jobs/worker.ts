@@ -22,10 +22,10 @@ export interface WorkerOptions {
 const PERIOD_MS = 60 * 60 * 1000;
 
 /**
- * Queues every repository's periodic jobs, which include an upgrade's, now and then once an hour. Returns the function
+ * Queues every repository's periodic jobs now, and then once an hour. Returns the function
  * that stops it. A fault here must not keep the app from answering webhooks.
  */
-export async function queueUpgrades({
+export async function startPeriodicJobs({
   store,
   queue,
   log,

@@ -1,4 +1,4 @@
-import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
+import { type Bug, isAboutBug, isJudged } from "../catalog/bugs/bugs.ts";
 import type { Evidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import { productVersion } from "../model/product.ts";
@@ -10,7 +10,6 @@ import type { BugTally } from "./bug-tally.ts";
 import { findDispute, isRuledDistinct } from "./doubts.ts";
 import type { ClosableIssue, ClosableKind } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
-import { isJudged } from "./proof.ts";
 
 /** "untracked" is a live bug whose canonical issue does not track it, so that one of its open issues has to. */
 type Standing = Exclude<ClosableKind, "fixed-disputed"> | "untracked";

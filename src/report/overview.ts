@@ -8,6 +8,7 @@ import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { DamagedDataError } from "../catalog/records/stored-json.ts";
 import type { IndexView } from "../catalog/search/view.ts";
+import { redact } from "../logs/secrets/scanner.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
@@ -113,7 +114,9 @@ function readRecords(
 ): AsyncIterable<IssueRecord | null> {
   const read = async (number: number): Promise<IssueRecord | null> => {
     try {
-      return await records.read(number);
+      const record = await records.read(number);
+      // An earlier release knew fewer kinds of secret.
+      return { ...record, issue: record.issue && { ...record.issue, title: redact(record.issue.title) } };
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
       onDamage(error);

@@ -44,6 +44,9 @@ export interface Comment {
   updatedAt: string;
 }
 
+/** Whoever wrote a comment or caused an event. */
+export type Speaker = Pick<Comment, "author" | "association">;
+
 /** An issue with its comments, oldest first. */
 export interface Thread {
   issue: Issue;
@@ -93,7 +96,7 @@ export interface Tracker {
   labelEvents(issue: number): Promise<LabelEvent[]>;
   hasLabel(name: string): Promise<boolean>;
   /** Whether a comment's author has the triage role or above. Where roles cannot be seen, the association decides. */
-  isMaintainer(comment: Comment): Promise<boolean>;
+  isMaintainer(comment: Speaker): Promise<boolean>;
   /** The login that this client's own writes appear under, or null if it has none. */
   selfLogin(): Promise<string | null>;
   /**

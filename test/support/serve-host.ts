@@ -1,7 +1,7 @@
 import { Probot } from "probot";
 import { readHost } from "../../src/config/host.ts";
 import { createApp } from "../../src/hosts/probot-app.ts";
-import { createWorker, queueUpgrades } from "../../src/jobs/worker.ts";
+import { createWorker, startPeriodicJobs } from "../../src/jobs/worker.ts";
 import { listDeadLetters, reviveDeadLetters } from "../../src/queue/dead-letters.ts";
 import { StoredQueue } from "../../src/queue/stored.ts";
 import { InquestOctokit } from "../../src/tracker/github/probot-octokit.ts";
@@ -16,7 +16,7 @@ export async function createServeHost({ store, credentials, now, log, workers = 
   };
   let running = await boot();
   /** Queues the periodic jobs once, with no timer. */
-  const tick = async () => (await queueUpgrades({ store, queue: running.queue, log, now }))();
+  const tick = async () => (await startPeriodicJobs({ store, queue: running.queue, log, now }))();
   return {
     async deliver({ headers, body }) {
       const { "x-github-delivery": id, "x-github-event": name, "x-hub-signature-256": signature } = headers;

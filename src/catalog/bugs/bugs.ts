@@ -101,6 +101,18 @@ export function issueNumbers(bug: Bug): number[] {
   return [...new Set(bug.reports.map(({ issue }) => issue))];
 }
 
+/**
+ * Whether a maintainer has judged this error with a command, or has marked this issue as a duplicate. Until then,
+ * equal refusals may each be their reporter's own doing.
+ */
+export function isJudged({ reports }: Bug, issue: number | null): boolean {
+  return reports.some(
+    ({ issue: number, summary: { fixVerdicts, links } }) =>
+      fixVerdicts.length > 0 ||
+      links.some(({ kind }) => kind === "same-as" || (kind === "duplicate" && number === issue)),
+  );
+}
+
 /** What maintainers have said of a bug and other repositories' issues, on any of its reports. Latest first. */
 export function foreignVerdictsOn(bug: Bug | null): ForeignVerdict[] {
   const verdicts = bug?.reports.flatMap((report) =>

@@ -5,7 +5,7 @@ import { Probot } from "probot";
 import { hasCredentials } from "../../config/credentials.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { createLog } from "../../jobs/log.ts";
-import { createWorker, queueUpgrades } from "../../jobs/worker.ts";
+import { createWorker, startPeriodicJobs } from "../../jobs/worker.ts";
 import type { JobRunner, Queue } from "../../queue/queue.ts";
 import { openStore } from "../../store/open.ts";
 import { type Address, addressUrl, readPort } from "./address.ts";
@@ -61,7 +61,7 @@ export async function runServe(options: ServeOptions, env: Environment): Promise
     const watched = metrics ? { probot: metrics.watchRateLimit(probot), log: metrics.countJobs(log) } : { probot, log };
     runJob = createWorker({ ...watched, store, queue, host });
     await webhooks.start();
-    await queueUpgrades({ store, queue, log });
+    await startPeriodicJobs({ store, queue, log });
     await signalled;
     log.info("Stopping: waiting for running jobs");
   };

@@ -10,6 +10,7 @@ import type {
   Release,
   Repository,
   RepositoryName,
+  Speaker,
   Thread,
   Tracker,
 } from "../tracker.ts";
@@ -54,7 +55,7 @@ export class RecordedTracker implements Tracker {
     return false;
   }
 
-  async isMaintainer(comment: Comment): Promise<boolean> {
+  async isMaintainer(comment: Speaker): Promise<boolean> {
     return hasMaintainerAssociation(comment);
   }
 

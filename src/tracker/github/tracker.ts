@@ -13,6 +13,7 @@ import {
   type Release,
   type Repository,
   type RepositoryName,
+  type Speaker,
   type Tracker,
   type TrackerWriter,
 } from "../tracker.ts";
@@ -98,7 +99,7 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     return names.has(key) || (!isComplete && (await this.#labelExists(name)));
   }
 
-  async isMaintainer(comment: Comment): Promise<boolean> {
+  async isMaintainer(comment: Speaker): Promise<boolean> {
     return (await this.#roles.canTriage(comment.author.login)) ?? hasMaintainerAssociation(comment);
   }
 

@@ -1,4 +1,4 @@
-import { type Bug, type Bugs, foreignVerdictsOn, issueNumbers } from "../../catalog/bugs/bugs.ts";
+import { type Bug, type Bugs, foreignVerdictsOn, isJudged, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import { cameInBurst } from "../../catalog/bugs/bursts.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
@@ -164,15 +164,12 @@ function knownIn(
   return compareWithFix({ issue, proof: findProof(bug, number, fingerprint), bug, failed }, input.repository);
 }
 
-function findProof({ reports, canonical }: Bug, issue: number | null, fingerprint: Fingerprint | null): Proof {
+function findProof(bug: Bug, issue: number | null, fingerprint: Fingerprint | null): Proof {
+  const { reports, canonical } = bug;
   const sharesKey = (report: Report): boolean => report.issue !== issue && shareKey(report.fingerprint, fingerprint);
   const other = reports.find((report) => report.issue === canonical && sharesKey(report)) ?? reports.find(sharesKey);
   if (!other || !fingerprint) return { kind: "maintainer" };
   if (fingerprint.kind === "crash") return { kind: "signature", sameKeyIssue: other.issue };
-  // A maintainer who has judged this error with a command has said that it is the project's fault.
-  const isJudged = ({ summary }: Report): boolean =>
-    summary.fixVerdicts.length > 0 || summary.links.some(({ kind }) => kind === "same-as");
-  const isMarked = reports.some((report) => report.issue === issue && report.summary.links.length > 0);
-  const isSure = fingerprint.kind === "error" || isMarked || reports.some(isJudged);
+  const isSure = fingerprint.kind === "error" || isJudged(bug, issue);
   return { kind: isSure ? "error" : "refusal", sameKeyIssue: other.issue };
 }
