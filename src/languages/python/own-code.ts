@@ -1,0 +1,96 @@
+import { type Codebase, comparableName } from "../../model/codebase.ts";
+import type { Crash, Frame } from "../../model/facts.ts";
+import type { Origin, OwnCode } from "../own-code.ts";
+import { isHelper, localName, raises } from "./frames.ts";
+import { MANIFESTS } from "./manifests.ts";
+import { exceptionIn, messageKind } from "./message-kind.ts";
+import { eggOf, type Place, placeOf } from "./paths.ts";
+
+/** A namespace package such as google-cloud-storage is spread over this many folders. */
+const NAMESPACE_DEPTHS = [1, 2, 3];
+
+// Sample: the modules that import, start threads and run tests or cells
+const MACHINERY =
+  /^(?:importlib\b.*|runpy|threading|unittest|doctest|_pytest|pytest|pluggy|nose|IPython|ipykernel|pkg_resources)$/;
+// Sample: test_cart, conftest, setup, or the folder tests or examples
+const SCRIPT = /^(?:tests?|test_.*|.*_test|conftest|setup|examples?|demos?)$/i;
+// Sample: _vendor, where a package keeps copies of others
+const VENDORED = /^_?(?:vendor|vendored|extern|third_party)$/;
+// Sample: the -main or -1.4.0 of an unpacked archive, or the -sdk that a product's folder leaves out
+const FOLDER_SUFFIX = /[-_](?:main|master|devel|dev|sdk|v?\d.*)$/i;
+// Sample: the py of PyYAML
+const PY_PREFIX = /^py/;
+// Sample: 1.8.0.GA or src, which differ between two copies of one file
+const LAYOUT_FOLDER = /^(?:v?\d+\.\d.*|src)$/;
+// Sample: the types that Python raises for a mistake in the code, and those by which a project admits one
+const MISTAKE = /^(?:Attribute|Key|Index|Name|UnboundLocal|ZeroDivision|Assertion|Type)Error$|Internal|Invariant|Bug/;
+// Sample: the built-in types with which code refuses something
+const REFUSAL = /^(?:(?:Value|Runtime|NotImplemented|Overflow|Lookup)Error|Exception)$/;
+// Sample: the kind `RuntimeError the build failed`, which names no cause
+const NO_CAUSE = /^(?:RuntimeError|Exception)(?: \w+){0,2}$|\b(?:failed|failure|error)\b/;
+
+export const ownCode: OwnCode = {
+  githubNames: ["Python", "Cython", "Jupyter Notebook"],
+  manifests: MANIFESTS,
+  origin,
+  qualifiedName(frame, codebase) {
+    const place = placeOf(frame);
+    const inside = codebase && pathInside(place, codebase);
+    if (inside) return `./${inside.join("/")}.${localName(frame)}`;
+    // The standard library's inner functions change with each release of Python.
+    if (place.kind === "standard") return place.parts[0] ?? "";
+    return place.kind === "installed" ? `${place.parts.join("/")}.${localName(frame)}` : frame.function;
+  },
+  provesNothing,
+  frameVersion: (frame) => eggOf(frame)?.version ?? null,
+  // An installed file's path does not show whether the repository keeps it under src/.
+  ownSource: () => null,
+};
+
+function origin(frame: Frame, codebase: Codebase | null): Origin {
+  const place = placeOf(frame);
+  const { kind, parts } = place;
+  const isLauncher = localName(frame) === "<module>" && ["bin", "Scripts"].includes(parts.at(-2) ?? "");
+  if (isLauncher) return "entry";
+  const inside = codebase && pathInside(place, codebase);
+  if (inside?.some((part) => VENDORED.test(part))) return "library";
+  if (inside) return inside.some((part) => SCRIPT.test(part)) && kind === "source" ? "script" : "own";
+  if (kind === "source") return "script";
+  if (MACHINERY.test(parts[0] ?? "")) return "runtime";
+  return kind === "standard" ? "standard" : "library";
+}
+
+/** What follows the repository's package or folder in a path, or null if the file is not the repository's. */
+function pathInside({ kind, parts }: Place, codebase: Codebase): string[] | null {
+  if (kind === "standard") return null;
+  const names = [codebase.name, ...codebase.packages];
+  if (kind === "installed") {
+    const own = names.map(comparableName).flatMap((name) => [name, name.replace(PY_PREFIX, "")]);
+    const depth = NAMESPACE_DEPTHS.find((each) => own.includes(comparableName(parts.slice(0, each).join("-"))));
+    return depth ? parts.slice(depth) : null;
+  }
+  const folderName = (name: string): string => comparableName(name.replace(FOLDER_SUFFIX, ""));
+  const own = names.map(folderName).filter(Boolean);
+  const root = parts.findLastIndex((part) => own.includes(folderName(part)));
+  if (root === -1) return null;
+  const rest = parts.slice(root + 1);
+  return rest.slice(rest.findLastIndex((part) => LAYOUT_FOLDER.test(part)) + 1);
+}
+
+function provesNothing({ message, frames }: Crash, codebase: Codebase | null): boolean {
+  // A traceback that lost its end lost its innermost frames too.
+  if (message === "") return true;
+  const { kind, fault } = messageKind(message);
+  const type = exceptionIn(message, true)?.type ?? "";
+  const placed = frames.filter((frame) => !isHelper(frame)).map((frame) => origin(frame, codebase));
+  const origins = placed.filter((each) => each !== "runtime");
+  if (fault === "recursion") return !origins.includes("own");
+  // A package can be the repository's under a name that is not known, so a mistake deep inside one counts.
+  if (!origins.includes("own")) return !MISTAKE.test(type) || ![0, 1, 2].every((depth) => origins[depth] === "library");
+  if (origins.find((each) => each !== "library" && each !== "standard") !== "own") return true;
+
+  // What the project raises on purpose reports bad input or an earlier failure, of which there are many.
+  const [site] = frames;
+  const isDeliberate = site !== undefined && origin(site, codebase) === "own" && raises(site);
+  return isDeliberate && !MISTAKE.test(type) && (!REFUSAL.test(type) || NO_CAUSE.test(kind));
+}
