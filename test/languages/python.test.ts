@@ -145,6 +145,11 @@ test.each([
 
 test.each([
   ["another statement", traceback(KEY, PRICE), traceback(KEY, [STOCK, 11, "price", 'tax = item["tax"]'])],
+  [
+    "another method in the message",
+    traceback("InternalError: Box.weigh is not implemented", PRICE),
+    traceback("InternalError: Crate.weigh is not implemented", PRICE),
+  ],
   ["another type", traceback(KEY, PRICE), traceback("IndexError: list index out of range", PRICE)],
   [
     "another caller of a helper",

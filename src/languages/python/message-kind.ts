@@ -21,6 +21,8 @@ const TYPE_SAYS_ALL = /^(?:Key|Index|ZeroDivision|Unicode\w+|JSONDecode)Error$/;
 const QUOTES_CODE = /^(?:Attribute|Name|UnboundLocal|Type)Error$/;
 // Sample: the 'NoneType' and 'group' of 'NoneType' object has no attribute 'group'
 const QUOTED_NAME = /(?<=')[\w.]+(?=')/g;
+// Sample: the BoolNode.analyse of: BoolNode.analyse not implemented
+const METHOD = /(?<=^| )[A-Z][a-z]\w{0,80}\.[a-z_]{5,80}(?= |$)/g;
 // Sample: the suggestion that 3.10 and later add: . Did you mean: 'groups'?
 const SUGGESTION = /\. Did you .*/;
 // Sample: max() arg is an empty sequence, which 3.12 words as: max() iterable argument is empty
@@ -47,7 +49,7 @@ function tellingWords(type: string, text: string): string[] {
   // pytest adds the values of a failed assertion, where Python alone gives no message.
   if (TYPE_SAYS_ALL.test(type) || text.startsWith("assert ")) return [];
   const names = QUOTES_CODE.test(type) ? text.match(QUOTED_NAME) : null;
-  return (
-    names ?? plainWords(withoutData(text.replace(EMPTY_SEQUENCE, "iterable argument is empty"))).slice(0, MOST_WORDS)
-  );
+  if (names) return names;
+  const words = plainWords(withoutData(text.replace(EMPTY_SEQUENCE, "iterable argument is empty")));
+  return [...(text.match(METHOD) ?? []), ...words].slice(0, MOST_WORDS);
 }
