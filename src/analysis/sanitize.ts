@@ -26,10 +26,11 @@ export function sanitize(facts: Facts, redact: (text: string) => string): Facts 
 }
 
 function cleanCrash(crash: Crash, clean: Clean): Crash {
-  const cleanFrame = ({ function: name, file, line }: Frame): Frame => ({
+  const cleanFrame = ({ function: name, file, line, statement }: Frame): Frame => ({
     function: clean(name),
     file: file && clean(file),
     line,
+    ...(statement && { statement: clean(statement, CAPS.statementLength) }),
   });
   return {
     ...crash,

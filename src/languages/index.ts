@@ -2,8 +2,9 @@ import type { Crash } from "../model/facts.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import type { Language } from "./language.ts";
+import { python } from "./python/index.ts";
 
-export const LANGUAGES: readonly [Language, ...Language[]] = [go, java];
+export const LANGUAGES: readonly [Language, ...Language[]] = [go, python, java];
 
 /** A later release may have stored a language that this one lacks. Its frames are then read as the first language's. */
 export function languageOf({ language }: Pick<Crash, "language">): Language {

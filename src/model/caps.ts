@@ -10,6 +10,7 @@ export const CAPS = {
   messageLength: 2000,
   summaryLength: 500,
   detailLength: 600,
+  statementLength: 120,
   nameLength: 400,
 } as const;
 

@@ -11,6 +11,8 @@ export interface Frame {
   function: string;
   file: string | null;
   line: number | null;
+  /** The line of source, where the runtime prints it. Unlike its number, it stays the same between releases. */
+  statement?: string;
 }
 
 export interface Crash {

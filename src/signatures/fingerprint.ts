@@ -1,4 +1,5 @@
 import { languageOf } from "../languages/index.ts";
+import type { MessageKind } from "../languages/language.ts";
 import type { Codebase } from "../model/codebase.ts";
 import type { Crash, Frame, LoggedError, ToolName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
@@ -66,7 +67,7 @@ export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerpri
     kind: "crash",
     signature: (keys[0] ?? digest([kind, ...stack].join("\n"))).slice(0, 8),
     keys,
-    stack,
+    stack: isClaimed ? stack : tellingStack(crash, codebase, stack, message),
     // Where in its cycle a stack overflows is chance.
     culprit: { function: name(culprit), line: isOverflow ? null : culprit.line },
     build: exactBuild(crash, culprit, setting),
@@ -107,6 +108,18 @@ function comparableStack(crash: Crash, frames: readonly Frame[], name: (frame: F
   );
   // A set folds recursion, whose depth depends on the input.
   return [...new Set(names)].slice(0, STACK_DEPTH);
+}
+
+/** Leaves out what makes two different bugs look alike. */
+function tellingStack(crash: Crash, codebase: Codebase | null, stack: string[], message: MessageKind): string[] {
+  // The reporter's own trouble shows in code that has no bug.
+  if (message.fault === "environment") return [`${message.kind} in ${stack[0]}`];
+  const language = languageOf(crash);
+  const origins = new Map(
+    crash.frames.map((frame) => [language.qualifiedName(frame, codebase), language.origin(frame, codebase)]),
+  );
+  const callers = [...origins.values()].includes("own") ? ["entry", "script"] : ["entry"];
+  return stack.filter((name) => !callers.includes(origins.get(name) ?? ""));
 }
 
 function cycleIn(names: readonly string[]): string[] {

@@ -106,7 +106,7 @@ function byStack(
       // A culprit with no key proves nothing, as when it is the entry point that every program has.
       const sameFunction =
         other.culprit.function === fingerprint.culprit.function &&
-        (fingerprint.keys.length > 0 || fingerprint.build !== null);
+        [fingerprint, other].every(({ keys, build }) => keys.length > 0 || build !== null);
       const sameSignature = shareKey(other, fingerprint);
       const spot = sameSignature ? `${other.signature}:${other.culprit.line}` : other.signature;
       if (best.has(spot)) continue;

@@ -13,6 +13,7 @@ const frameSchema = storedObject({
   function: z.string(),
   file: text,
   line: z.number().nullable(),
+  statement: z.string().optional(),
 }) satisfies z.ZodType<Frame>;
 
 export const crashSchema = storedObject({

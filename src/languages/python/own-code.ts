@@ -30,7 +30,6 @@ const REFUSAL = /^(?:(?:Value|Runtime|NotImplemented|Overflow|Lookup)Error|Excep
 const NO_CAUSE = /^(?:RuntimeError|Exception)(?: \w+){0,2}$|\b(?:failed|failure|error)\b/;
 
 export const ownCode: OwnCode = {
-  githubNames: ["Python", "Cython", "Jupyter Notebook"],
   manifests: MANIFESTS,
   origin,
   qualifiedName(frame, codebase) {

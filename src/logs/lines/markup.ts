@@ -9,6 +9,8 @@ const MARKDOWN_LINK =
   /\[(?<label>[^[\]]{1,400})\]\((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]{0,200}\)){1,600}(?:\([^\s()]{0,200})?\)/g;
 // Sample: schema.(\*Resource).Apply
 const MARKDOWN_ESCAPE = /\\(?=[*_[\]])/g;
+// Sample: C:\shop\__init__.py or site-packages\_pytest, whose backslashes escape nothing
+const WINDOWS_PATH = /\b[A-Za-z]:\\|-packages\\/;
 // Sample: scaffold.go:33 +0xb2b</pre></details>
 const HTML_TAG = /<\/?(?:a|pre|code|details|summary|p|div|span|b|strong|t[dr]|blockquote)(?: [^<>]{0,200})?>/g;
 // Sample: can&#39;t use
@@ -23,7 +25,7 @@ export function stripMarkup(raw: string): string {
   let text = raw;
   if (text.includes("[")) text = text.replace(COLOUR_CODE, "");
   if (text.includes("](")) text = text.replace(MARKDOWN_LINK, "$<label>");
-  if (text.includes("\\")) text = text.replace(MARKDOWN_ESCAPE, "");
+  if (text.includes("\\") && !WINDOWS_PATH.test(text)) text = text.replace(MARKDOWN_ESCAPE, "");
   if (text.includes("<")) text = text.replace(HTML_TAG, "");
   if (ENTITY.test(text)) text = decodeHTMLStrict(text);
   return text.replace(SPELLED_SPACE, "\t").replace(ODD_SPACE, " ");

@@ -1,5 +1,6 @@
 import type { Line } from "../../logs/lines/line.ts";
 import type { Triggers } from "../../logs/lines/triggers.ts";
+import { hideHomes } from "../../logs/secrets/home-directories.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import type { Facts, VersionMention } from "../../model/facts.ts";
 import type { ProjectReader } from "../project.ts";
@@ -83,7 +84,8 @@ export class VersionReader implements ProjectReader {
   read(line: Line, mayBeProse: boolean): void {
     if (!mayBeProse) return;
     if (this.#field && (--this.#field.linesLeft < 0 || HEADING.test(line.text))) this.#field = null;
-    const text = line.text.slice(0, LONGEST_SENTENCE).replace(DECORATION, "").replace(HEADING, "").trim();
+    // A name can start in the middle of a path, where a home directory would no longer be known for one.
+    const text = hideHomes(line.text.slice(0, LONGEST_SENTENCE)).replace(DECORATION, "").replace(HEADING, "").trim();
     const name = PACKAGE_NAME.exec(text)?.groups?.name;
     if (name) this.#package = { name: name.toLowerCase(), line: line.number };
     else if (this.#package && line.number - this.#package.line > NEARBY_LINES) this.#package = null;
