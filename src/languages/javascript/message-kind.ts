@@ -1,0 +1,92 @@
+import { anyOf } from "../../text/patterns.ts";
+import { plainWords, withoutData } from "../../text/words.ts";
+import type { MessageKind } from "../language.ts";
+
+// Sample: the `TypeError [ERR_INVALID_URL]: ` before a message. Only some releases of Node print the code.
+const TYPE = /^(?<type>[\w$]+)(?: \[\w+\])?(?:: |:?$)/;
+
+/** V8's and Node's messages for a bad value, in old and new words. The groups say which value. */
+const BAD_VALUES: readonly [kind: string, pattern: RegExp][] = [
+  // Sample: Cannot read properties of undefined (reading 'trim')
+  ["property", /^Cannot (?<verb>read|set) properties of (?<value>\w+) \(\w+ '(?<name>.*?)'\)/],
+  // Sample: Cannot read property 'trim' of undefined
+  ["property", /^Cannot (?:(?<verb>read|set) property|call method) '(?<name>.*?)' of (?<value>undefined|null)/],
+  // Sample: Cannot destructure property 'theme' of 'config' as it is undefined.
+  ["destructure", /^Cannot destructure property ['`](?<name>.*?)['`]/],
+  // Sample: (0 , _lib.total) is not a function
+  ["type", /(?<![\w$])(?<name>[\w$]+)(?:\)|\(\.\.\.\))? is not (?<value>a function|a constructor|iterable|defined$)/],
+  // Sample: Object #<Basket> has no method 'total'
+  ["method", / has no method '(?<name>.*?)'/],
+  // Sample: The "path" argument must be of type string. Received undefined
+  ["argument", /^The "(?<name>[^"]*)" (?:argument|property) must be /],
+  // Sample: Cannot access 'total' before initialization
+  ["uninitialized", /^Cannot access '(?<name>.*?)' before init/],
+];
+
+/** Messages that quote the reporter's data without marking it. */
+const DATA_KINDS: readonly [kind: string, pattern: RegExp][] = [
+  // Sample: Unexpected token t in JSON at position 0, which is now: Unexpected token 't', "title" is not valid JSON
+  ["json", /^(?:Unexpected|Expected|Unterminated|Bad|No number|").*\bJSON\b/],
+  // Sample: Invalid regular expression: /c++/g: Nothing to repeat
+  ["regexp", /^Invalid regular expression: /],
+  // Sample: Invalid URL: ../guide
+  ["url", /^Invalid URL(?::|$)/],
+  // Sample: Converting circular structure to JSON
+  ["circular", /^Converting circular structure/],
+];
+
+// Sample: connect ECONNREFUSED 127.0.0.1:80, or Error [ERR_MODULE_NOT_FOUND]
+const ENVIRONMENT_CODE =
+  /\bE(?:CONN[A-Z]+|ADDR[A-Z]+|(?:HOST|NET)[A-Z]+|AI_[A-Z]+|NO(?:ENT|SPC|MEM|BUFS|TFOUND|TDIR|TEMPTY|TSUP|SYS)|ACCES|PERM|PIPE|EXIST|BUSY|[MN]FILE|ISDIR|ROFS|XDEV|IO|AGAIN|PROTO|DQUOT|(?:SOCKET)?TIMEDOUT)\b|MODULE_NOT_FOUND|\bERR_(?:REQUIRE_ESM|DLOPEN|OSSL|SSL|TLS|PACKAGE_|UNKNOWN_(?:FILE|BUILTIN)|UNSUPPORTED_|WORKER_OUT)|\b(?:Abort|Timeout|Network|Connection|Auth[a-z]*)\w{0,20}Error\b/;
+const ENVIRONMENT = anyOf(
+  [
+    // Sample: Cannot find module 'shop'
+    /(?:cannot|could not|can't|couldn't|unable to|failed to) (?:find|resolve|locate|load) (?:\w+ ){0,2}(?:module|package|binding|import)|module not found|NODE_MODULE_VERSION|did not self-register|GLIBC|shared (?:object|librar)|invalid ELF|not installed|command not found|no such file/,
+    // Sample: JavaScript heap out of memory
+    /out of memory|allocation failed|no space left|too many (?:open files|requests)|rate limit|quota/,
+    // Sample: socket hang up
+    /socket hang up|fetch failed|failed to fetch|network (?:error|request)|net::ERR|getaddrinfo|(?:connection|socket) (?:\w+ )?(?:refused|reset|closed|lost|terminated)|(?:not|can't|unable to|failed to) (?:connect|reach)|certificate|timed out|timeout (?:of|exceeded|\d)|exceeded timeout|was aborted|interrupted|force closed|\bSIG(?:INT|TERM|KILL)\b/,
+    // Sample: Request failed with status code 403
+    /permission denied|access (?:is )?denied|not permitted|unauthori[sz]ed|forbidden|authentication fail|(?:invalid|bad|missing) (?:credentials|api key)|(?:status|status code|response code|http)\W{1,3}[45]\d\d\b/,
+  ],
+  "i",
+);
+// Sample: Command failed: git pull, shop: plugin failed, or Something went wrong. None says why.
+const WRAPPER =
+  /^Command failed|exit(?:ed with)? (?:status|code)|^(?:[\w@/-]+: )?(?!Invariant|Assert)(?:\w+ ){0,3}failed(?: with \d+ errors?)?[.!]?$|^(?:Something went wrong|(?:An? )?(?:unknown|unexpected|internal) error(?: occurred)?|\[object Object\]|undefined)[.!]?$|^This error originated either|^All promises were/i;
+// Sample: Unexpected token '?', of source code that is the reporter's or is too new for their Node
+const BAD_SOURCE =
+  /^(?:Unexpected (?:token|identifier|end of input|string|reserved)|Cannot use import|Invalid or unex)/;
+// Sample: Cannot convert undefined or null to object, which names no value
+const VAGUE = /^(?:Cannot convert undefined|(?:undefined|null|object) is not |false == true|The expression evaluated)/;
+// Sample: TypeError, which V8 raises itself
+const ENGINE_TYPE = /^(?:Type|Range|Reference)Error$/;
+
+const LONGEST_MESSAGE = 500;
+
+export function messageKind(message: string): MessageKind {
+  const start = message.slice(0, LONGEST_MESSAGE);
+  // Jest leaves out the name of a plain Error.
+  const type = TYPE.exec(start)?.groups?.type ?? "Error";
+  const text = start.replace(TYPE, "");
+  if (text.startsWith("Maximum call stack size")) return { kind: "stack overflow", fault: "recursion" };
+  for (const [kind, pattern] of BAD_VALUES) {
+    const { verb = "read", name, value } = pattern.exec(text)?.groups ?? {};
+    if (name !== undefined)
+      return { kind: [kind, verb, name, value].join(" "), fault: "caller", isVague: VAGUE.test(text) };
+  }
+  const known = DATA_KINDS.find(([, pattern]) => pattern.test(text));
+  if (known) return { kind: known[0], fault: "caller" };
+
+  // A later clause of one word is data, such as a name.
+  const clauses = withoutData(text).split(": ").map(plainWords);
+  const words = clauses.flatMap((each, index) => (index === 0 || each.length > 1 ? each : []));
+  const isElsewhere =
+    ENVIRONMENT_CODE.test(start) || ENVIRONMENT.test(text) || WRAPPER.test(text) || BAD_SOURCE.test(text);
+  return {
+    kind: [type, ...words].join(" "),
+    isDeliberate: !ENGINE_TYPE.test(type),
+    isVague: words.length < 2 || VAGUE.test(text),
+    fault: isElsewhere ? "environment" : undefined,
+  };
+}
