@@ -30,7 +30,7 @@ const PACKING: Packing = {
   joined: /(?::\d{1,7}:\d{1,7}\)?|\(<anonymous>\)|\(native\)) +at \S/,
   // Sample: the spaces before each `at`, and before a cause
   lostBreak:
-    / (?=at (?:async |new )?(?:[^\s(]{1,200}(?: \[as \S{1,80})? \(|\S{1,400}:\d+:\d)|\[cause\]: |\.\.\. \d+ lines matching)/,
+    / (?=at (?:async |new )?(?:[^\s(]{1,200}(?: \[as \S{1,80})? \(|\S{1,400}:\d+:\d)|\[cause\]: |Caused by: \w{0,60}Error|\.\.\. \d+ lines matching)/,
 };
 
 export const javascript: Language = {
@@ -53,6 +53,6 @@ export const javascript: Language = {
   sourceLocation: () => null,
   messageKind,
   shortName,
-  headline: ({ message }) => message || "(a stack with no message)",
+  headline: ({ message }) => message || "Error (its message is not in the report)",
   stackRequest: "paste the error with all of the `at …` lines below it",
 };

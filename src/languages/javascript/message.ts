@@ -15,12 +15,12 @@ const OTHER_ERROR = /^[A-Z][\w$]{2,60}(?: \[\w+\])?: \S/;
 const NO_ERROR = /(?<!UnhandledPromiseRejection)Warning: |^Trace(?::|$)|^console\.[a-z]+$/;
 // Sample: ● basket › adds up, or Cause:, below which jest prints a plain Error's message without its name
 const JEST_TITLE = /^● (?!Console$)|^Cause:$/;
-// Sample: the > 3 | total() of a source excerpt, with or without its number, or the ^ under it
-export const EXCERPT = /^(?:>? ?\d* ?\||\^+$)/;
+// Sample: the ^ under a source excerpt. Its other lines look like any text once their numbers are taken for prefixes.
+export const CARET = /^(?:\| *)?\^+$/;
 // Sample: ```text
 export const FENCE = /^(?:```|~~~)/;
 // Sample: what follows a message on its line: the `] {` of an error with no stack, or an excerpt that lost its breaks
-const AFTER_MESSAGE = /\] \{.*| +>? ?\d+ \| .*| \d* ?\[ '\w*Error: .*/;
+const AFTER_MESSAGE = /\] \{.*| (?:> )?\d{1,7} \| .*| \d* ?\[ '\w*Error: .*/;
 // Sample: Invalid options:, or ZodError: [
 const GOES_ON = /[:[{]$/;
 
@@ -35,7 +35,6 @@ export function findHeader(texts: readonly string[]): Header | "warning" | null 
 
   for (let index = texts.length - 1; index >= 0; index--) {
     const text = texts[index] ?? "";
-    if (EXCERPT.test(text)) continue;
     const error = ERROR.exec(text);
     if (NO_ERROR.test(error ? text.slice(0, error.index) : text)) return "warning";
     // A name with no colon may be the last word of a sentence.
@@ -45,9 +44,11 @@ export function findHeader(texts: readonly string[]): Header | "warning" | null 
   return OTHER_ERROR.test(last) ? header(texts, texts.length - 1, last) : null;
 }
 
-/** A first line that only announces the next ones is joined to them. */
+/** A first line that only announces the next paragraph is joined to it, unless that is an excerpt. */
 function header(texts: readonly string[], index: number, first = ""): Header {
-  const rest = GOES_ON.test(first.replace(AFTER_MESSAGE, "")) ? texts.slice(index + 1) : [];
-  const more = rest.filter((text) => text !== "" && !EXCERPT.test(text)).slice(0, MOST_JOINED);
-  return { message: [first.replace(AFTER_MESSAGE, ""), ...more].join(" "), index };
+  const message = first.replace(AFTER_MESSAGE, "");
+  const rest = GOES_ON.test(message) ? texts.slice(index + 1) : [];
+  const paragraph = rest.join("\n").trim().split("\n\n", 1)[0]?.split("\n") ?? [];
+  const more = paragraph.some((text) => CARET.test(text)) ? [] : paragraph.slice(0, MOST_JOINED);
+  return { message: [message, ...more].join(" ").trim(), index };
 }

@@ -100,7 +100,7 @@ function provesNothing(crash: Crash, codebase: Codebase | null): boolean {
   if (crash.message === "" || isClipped || suspect === "entry") return true;
   if (suspect === "own") return false;
   // The project called back into the reporter's code.
-  if (suspect && origins.includes("own")) return true;
+  if (depth === 0 && origins.includes("own")) return true;
   // V8 keeps ten frames, which may not reach whoever gave a library what it refused or could not get to the end of.
   const { isDeliberate, fault } = messageKind(crash.message);
   return depth !== 0 && (isDeliberate === true || fault === "recursion");

@@ -4,7 +4,7 @@ import { CAPS } from "../../model/caps.ts";
 import type { Frame } from "../../model/facts.ts";
 import type { CrashListener, CrashReader } from "../language.ts";
 import { brokenFrame, type FrameLine, readFrameLine } from "./frame-line.ts";
-import { EXCERPT, FENCE, findHeader } from "./message.ts";
+import { CARET, FENCE, findHeader } from "./message.ts";
 import { isRuntime } from "./own-code.ts";
 
 /** An error and its causes, as far as they have been read. */
@@ -25,6 +25,8 @@ interface Chain {
 
 // Sample: the `shop-7d9f server ` of shop-7d9f server     at total (/app/shop.js:41:7), or of a native frame
 const PREFIX = prefixBefore(/(?:at|❯) |FATAL ERROR: /);
+// Sample: shop-7d9f server     at total (/app/sh, but not a message that was joined to its frame
+const INDENTED_FRAME = /^(?:(?!Error).){1,200}? {4}at /;
 // Sample: Caused by: TypeError: boom, or jest's Cause:
 const CAUSE = /^(?:[Cc]aused [Bb]y|Cause|cause):/;
 // Sample: ... 5 lines matching cause stack trace ..., Emitted 'error' event on Socket instance at:, or a row of dashes
@@ -68,7 +70,8 @@ export class StackReader implements CrashReader {
   }
 
   read(raw: Line): void {
-    const line = this.#chain ? this.#prefix.strip(raw) : raw;
+    const hasPrefix = this.#chain || this.#broken || (INDENTED_FRAME.test(raw.text) && this.#prefix.learn(raw, PREFIX));
+    const line = hasPrefix ? this.#prefix.strip(raw) : raw;
     const found = readFrameLine(line.text);
     if (this.#mend(found ? "" : line.text)) return;
     if (found) {
@@ -107,8 +110,7 @@ export class StackReader implements CrashReader {
     const above = near.map((each) => this.#prefix.strip(each));
     // The message of a stack with one frame may have been joined to it.
     if (before.includes("Error")) above.push({ ...line, text: before.trim() });
-    const isSameStack = above.every(({ text }) => WITHIN_STACK.test(text) || EXCERPT.test(text));
-    const chain = this.#chain && isSameStack ? this.#chain : this.#startStack(above, line);
+    const chain = this.#chain && isWithinStack(above) ? this.#chain : this.#startStack(above, line);
     this.#chain = chain;
     this.#above = [];
     this.#gap = 0;
@@ -179,6 +181,12 @@ export class StackReader implements CrashReader {
 
 function newChain(message: string | null, { number }: Line): Chain {
   return { line: number, message, stacks: [[]], depth: 0, causeDepth: 0, isPastCause: false, isCutShort: false };
+}
+
+/** Whether lines between two frames leave them in one stack. Test runners put a source excerpt there. */
+function isWithinStack(lines: readonly Line[]): boolean {
+  const texts = lines.map(({ text }) => text);
+  return texts.some((text) => CARET.test(text)) ? !findHeader(texts) : texts.every((text) => WITHIN_STACK.test(text));
 }
 
 /** Some errors say only in a property that the system refused them something. */
