@@ -1,0 +1,85 @@
+import { type Codebase, comparableName } from "../../model/codebase.ts";
+import type { Frame } from "../../model/facts.ts";
+import type { Origin, OwnCode } from "../own-code.ts";
+import { isPlace, isQuery, isRuntime } from "./frames.ts";
+import { readPath } from "./paths.ts";
+import { crateOf, withoutClosures } from "./symbols.ts";
+
+// Sample: [package], and the lines up to the next table
+const TARGET_TABLE = /^\[{1,2}(?:package|lib|bin)\]{1,2}.*(?:\r?\n(?!\[).*)*/gm;
+// Sample: name = "tidepool"
+const TARGET_NAME = /^[ \t]*name[ \t]*=[ \t]*["']([\w-]+)/m;
+// Sample: members = ["crates/tidepool-core", "cli"]
+const MEMBERS = /^[ \t]*members[ \t]*=[ \t]*\[([^[\]]*)/m;
+// Sample: the tidepool-core of "crates/tidepool-core"
+const MEMBER_NAME = /(?<=["'/])[\w-]+(?=["'])/g;
+// Sample: src/main.rs, or a file that stands alone
+const ROOT_FILE = /^(?:\.\/)?(?:src\/(?:main|lib)\.rs|[^/]*)$/;
+// Sample: tests/api.rs
+const SCRIPT_FILE = /(?:^|\/)(?:(?:tests?|examples|benches)\/|build\.rs$)/;
+// Sample: playground, or the rust_out of a documentation test
+const ANY_PROGRAMS_CRATE =
+  /^(?:(?:my_?)?(?:app|project|crate|test)s?|main|demo|example|foo|hello(?:_world)?|playground|repro|server|client|rust_out|build_script_\w+)\d*$/;
+// Sample: tidepool::main
+const MAIN = /^\w+::main$/;
+// Sample: 1.2.3 or 1.6.0-rc.1
+const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
+
+export const ownCode: OwnCode = {
+  githubNames: ["Rust"],
+  manifests: {
+    "Cargo.toml": (text) => [
+      ...(text.match(TARGET_TABLE) ?? []).flatMap((table) => TARGET_NAME.exec(table)?.[1] ?? []),
+      ...(MEMBERS.exec(text)?.[1]?.match(MEMBER_NAME) ?? []),
+    ],
+  },
+  origin,
+  qualifiedName: (frame, codebase) =>
+    isPlace(frame) ? `${sourceName(frame, codebase)}:${frame.line}` : withoutClosures(frame.function),
+  frameVersion: ({ file }) => readPath(file ?? "").version,
+  ownSource({ file }, codebase, version) {
+    // Only the build of a checkout shows where in the repository a crate is. Cargo then gives paths from its root.
+    const path = file?.replaceAll("\\", "/").replace(/^\.\//, "") ?? "";
+    const { kind, crate, inCrate } = readPath(path);
+    const isRoot = kind === "installed" && codebase.packages.length === 1 && crate === codebase.packages[0];
+    const known = isRoot ? inCrate : kind === "local" && /^\w[\w/-]*\.rs$/.test(path) ? path : null;
+    return known && RELEASED_VERSION.test(version) ? { ref: `v${version}`, path: known } : null;
+  },
+};
+
+export function isMain(frame: Frame): boolean {
+  return MAIN.test(withoutClosures(frame.function));
+}
+
+export function origin(frame: Frame, codebase: Codebase | null): Origin {
+  if (isRuntime(frame)) return "runtime";
+  if (isQuery(frame)) return "entry";
+  const path = readPath(frame.file ?? "");
+  const isInstalled = path.kind === "installed";
+  const crate = crateOf(frame.function);
+  const names = [isInstalled || !crate ? path.crate : null, crate];
+  if (codebase && names.some((name) => name && isOwnCrate(name, codebase, isInstalled))) return "own";
+  if (isInstalled) return "library";
+  if (isMain(frame)) return "entry";
+  if (crate ? ANY_PROGRAMS_CRATE.test(crate) : isInCommonFile(frame)) return "script";
+  return "foreign";
+}
+
+/** A workspace's crates tend to start with its name, but in the registry so do other people's. */
+function isOwnCrate(crate: string, { name, packages }: Codebase, isInstalled: boolean): boolean {
+  const candidates = [crate, ...(isInstalled ? [] : crate.split(/[-_]/, 1))].map(comparableName);
+  return [name, ...packages].some((own) => candidates.includes(comparableName(own)));
+}
+
+/** A file's name, the same whether its crate was installed or built from a checkout. */
+export function sourceName({ file }: Frame, codebase: Codebase | null): string {
+  const { crate, inCrate } = readPath(file ?? "");
+  const isRoot = !crate || (codebase && comparableName(crate) === comparableName(codebase.name));
+  return isRoot ? inCrate : `${crate}/${inCrate}`;
+}
+
+/** Whether any reporter's program could have a file by this name. */
+export function isInCommonFile({ file }: Frame): boolean {
+  const { crate, inCrate } = readPath(file ?? "");
+  return SCRIPT_FILE.test(inCrate) || (crate === null && ROOT_FILE.test(inCrate));
+}
