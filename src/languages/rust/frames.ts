@@ -18,7 +18,7 @@ const OLD_STANDARD =
   /^(?:rt|sys|sys_common|failure|panicking|unwind|thunk|thread|task|option|result|vec|slice|str|string|iter|cell|boxed|ops|fmt|io|collections|hashmap|local_data|thread_local)::/;
 // Sample: tidepool::util::ensure, Session::span_bug, or Handler::unwrap_or_die
 const HELPER_NAME =
-  /::(?:ensure|require|invariant|die|abort|fail|expect|unwrap|must|unreachable|unimpl|ice|(?:\w+_)?(?:bug|fatal|panic)(?:_fmt)?|(?:panic|assert|unwrap|expect)_(?:failed|with|or_\w+|eq|ok|that|true|cold\w*)|assert)$/;
+  /::(?:ensure|require|invariant|die|abort|fail|expect|unwrap|must|unreachable|unimpl|ice|(?:\w+_)?(?:bug|panic)(?:_fmt)?|(?:\w+_)?fatal(?:_\w+)?|(?:panic|assert|unwrap|expect)_(?:failed|with|or_\w+|eq|ok|that|true|cold\w*)|assert)$/;
 // Sample: rustc_errors::DiagCtxtInner::emit_diagnostic, or the closures through which the compiler's bug! passes
 const HELPER_MODULE =
   /\b(?:rustc_errors|util::bug|context::tls|pretty_assertions|assert_cmd|insta|anyhow|eyre)::|^diagnostic::\w*Handler::|::callbacks::track_diagnostic/;

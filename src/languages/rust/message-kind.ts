@@ -16,8 +16,6 @@ export interface PanicKind extends MessageKind {
 // Sample: called `Result::unwrap()` on an `Err` value: PoisonError { .. }, or the Box<Any> of a panic that is passed on
 export const CONSEQUENCE =
   /PoisonError|poisoned|JoinError::Panic|: Any(?: \{ \.\. \})?$|^(?:Box<(?:dyn )?Any>|~Any|killed)$|: (?:RecvError|"?SendError)|on a closed channel|^panic in a (?:destructor|function that cannot)|^a scoped thread panicked/;
-// Sample: Box<dyn Any>, with which the compiler panics once it has printed its error
-export const NO_MESSAGE = /^(?:Box(?:<(?:dyn )?Any>)?|~Any|explicit failure|aborting due to `-Z.*|)$/;
 const ENVIRONMENT = anyOf([
   // Sample: Os { code: 13, kind: PermissionDenied, message: "Permission denied" }, or No such file (os error 2)
   /\bOs \{ code: |\bOs\(\d|\(os error \d|kind: (?:NotFound|PermissionDenied|Connection\w+|Addr\w+|TimedOut|BrokenPipe)/,
@@ -44,9 +42,9 @@ const STOCK_KINDS: readonly (readonly [RegExp, string])[] = [
   // Sample: no entry found for key
   [/^(?:no entry found for key|key not (?:present|found))/, "missing key"],
 ];
-// Sample: attempt to subtract with overflow, or explicit panic
+// Sample: attempt to subtract with overflow
 const OTHER_STOCK =
-  /^(?:attempt(?:ed)? to (?:\w+ ){1,2}(?:with overflow|by zero)|attempt to calculate the rem|arithmetic operation overflowed|capacity overflow|overflow when \w+ing duration|explicit (?:panic|failure)$|(?:removal|insertion) index|Cannot (?:start|drop) a runtime|there is no reactor running|(?:not (?:yet )?implemented|internal error: entered unreachable code)$)/;
+  /^(?:attempt(?:ed)? to (?:\w+ ){1,2}(?:with overflow|by zero)|attempt to calculate the rem|arithmetic operation overflowed|capacity overflow|overflow when \w+ing duration|(?:removal|insertion) index|Cannot (?:start|drop) a runtime|there is no reactor running|(?:not (?:yet )?implemented|internal error: entered unreachable code)$)/;
 // Sample: called `Result::unwrap()` on an `Err` value: , which says nothing beside what follows it
 const STOCK_START =
   /^(?:called `?Result::unwrap\(\)`? on an `?Err`? value|internal error: entered unreachable code|not (?:yet )?implemented): /;

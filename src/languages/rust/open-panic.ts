@@ -68,7 +68,10 @@ export class OpenPanic {
   /** The first line, with what later ones add to it: the two sides of a comparison, or an error's root cause. */
   get message(): string {
     const [first = "", ...rest] = this.#lines.filter((line) => line !== "");
-    const operands = rest.flatMap((line) => OPERAND.exec(line)?.groups ?? []);
+    const operands = rest.flatMap((line) => {
+      const groups = OPERAND.exec(line)?.groups;
+      return groups ? [groups] : [];
+    });
     if (operands.length > 0) {
       const note = operands.at(-1)?.note;
       return `${first}${note ? `: ${note}` : ""} (${operands.map(({ side, value }) => `${side}: ${value}`).join(", ")})`;

@@ -2,7 +2,7 @@ import type { Line } from "../../logs/lines/line.ts";
 import { prefixBefore, UnknownPrefix } from "../../logs/lines/unknown-prefix.ts";
 import type { CrashListener, CrashReader, PrintedCrash } from "../language.ts";
 import { isHelper, isRuntime } from "./frames.ts";
-import { COMPILER_ERROR, CONSEQUENCE, messageKind, NO_MESSAGE, STACK_OVERFLOW } from "./message-kind.ts";
+import { COMPILER_ERROR, CONSEQUENCE, messageKind, STACK_OVERFLOW } from "./message-kind.ts";
 import { OpenPanic } from "./open-panic.ts";
 
 // Sample: thread 'main' (4318) panicked at, task '<main>' failed at, or the bare panicked at of a program's own hook
@@ -12,6 +12,8 @@ const HEADER =
 const COMPILER_HEADER = /\berror: internal compiler error(?:\[\w+\])?:? (?<rest>\S.*)/;
 // Sample: the words with which the compiler follows any panic
 const NO_DETAIL = /^unexpected (?:panic|failure)|^the compiler unexpectedly panicked/;
+// Sample: Box<dyn Any>, with which the compiler panics once it has printed its error
+const NO_MESSAGE = /^(?:Box(?:<(?:dyn )?Any>)?|~Any|explicit failure|aborting due to `-Z.*|)$/;
 // Sample: thread 'main' (4318) has overflowed its stack
 const OVERFLOW = /\b(?:thread|task) '[^']{0,200}' (?:\(\d+\) )?has overflowed its stack/;
 // Sample: memory allocation of 1337241570 bytes failed

@@ -2,7 +2,7 @@
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import { isHelper, isPlace, isQuery, isRuntime } from "./frames.ts";
-import { COMPILER_HEADING, CONSEQUENCE, messageKind, NO_MESSAGE } from "./message-kind.ts";
+import { COMPILER_HEADING, CONSEQUENCE, messageKind } from "./message-kind.ts";
 import { isInCommonFile, origin, sourceName } from "./own-code.ts";
 import { withoutClosures } from "./symbols.ts";
 
@@ -50,14 +50,16 @@ export function places(crash: Crash, codebase: Codebase | null, byFunction: stri
 
 /** One check in the compiler catches the mistakes of many of its passes, so more must agree than for a program. */
 function compilerPlaces({ message, frames }: Crash, outside: Frame[], site: Frame | undefined): string[] {
+  const { isStock, tellingWords } = messageKind(message);
   const terms = [...new Set(message.replace(QUOTED, "").match(COMPILER_TERM))].join(" ");
   const named = outside.filter((frame) => !isHelper(frame) && !isPlace(frame));
   const route = [...new Set(named.map((frame) => withoutClosures(frame.function)))].slice(0, COMPILER_FRAMES);
   const file = site && sourceName(site, null);
   const found = [
     route.length > 0 && `${terms} ${route.join(" < ")}`,
-    site && !NO_MESSAGE.test(message) && `${terms} ${file}:${site.line}`,
-    messageKind(message).tellingWords >= WORDS_IN_PROGRAM && `${message.replace(NUMBER, "0")} ${file ?? ""}`,
+    site && (isStock || tellingWords > 0) && `${terms} ${file}:${site.line}`,
+    // An assertion reads the same whatever tripped it.
+    !isStock && tellingWords >= WORDS_IN_PROGRAM && `${message.replace(NUMBER, "0")} ${file ?? ""}`,
   ];
   const query = frames.find(isQuery)?.function ?? "";
   return found.flatMap((place) => (place ? `${place} ${query}` : []));

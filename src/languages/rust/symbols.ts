@@ -6,7 +6,7 @@ const MANGLED = /^_{0,2}ZN(?<parts>\d.*)/;
 const ESCAPE = /(?:(?<=^|::)_)?\$(?:u(?<code>[\da-f]{2})|(?<name>[A-Z]{1,2}))\$/g;
 const ESCAPED: Readonly<Record<string, string>> = { LT: "<", GT: ">", RF: "&", BP: "*", LP: "(", RP: ")", C: "," };
 // Sample: ::h0cdab5c46a1edfaa, ::hb4d14c641715212670a::v0.11.pre, .llvm.4411, or the [e28293b1aa0f68bd] of a crate
-const BUILD_MARK = /::h[\da-f]{16}.*|::h\d{8,}.*|::v\d+\.\d.*|(?:\.llvm)?\.\d+$|\[[\da-f]{8,16}\]/g;
+const BUILD_MARK = /::h[\da-f]{16}.*|::h\d{8,}.*|::v\d+\.\d.*|(?:\.llvm)?\.\d+$|(?<=closure)\..*|\[[\da-f]{8,16}\]/g;
 // Sample: the <T, E> of Result<T, E> or the ::<&str> of panic_display::<&str>, with nothing nested inside
 const GENERICS = /(?:(?<=\w)|::)<(?!impl )[^<>]*>/g;
 // Sample: <tidepool::Table as core::fmt::Debug>, as a generic argument
