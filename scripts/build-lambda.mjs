@@ -10,16 +10,6 @@ const COMMON = { bundle: true, format: "esm", platform: "node", logLevel: "warni
 /** With a fixed date, the same code gives the same zip, and an unchanged function is not deployed again. */
 const ZIP_ENTRY = { mtime: new Date(2000, 0, 1), os: 3, attrs: 0o100644 << 16 };
 
-/** zod's messages in other languages would be an eighth of the worker. */
-const englishOnly = {
-  name: "english-only",
-  setup(bundler) {
-    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
-  },
-};
-
 async function buildFunction(name) {
   const outfile = `${OUT}/${name}/index.mjs`;
   await build({
@@ -31,7 +21,6 @@ async function buildFunction(name) {
     mainFields: ["module", "main"],
     minify: true,
     alias,
-    plugins: [englishOnly],
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },

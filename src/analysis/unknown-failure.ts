@@ -30,7 +30,7 @@ const SAMPLES: Record<string, string> = {
   "Error: ": "TypeError: total is not a function",
   "error: ": "shop.c:4:1: error: expected a name",
   "fatal: ": "fatal: not a repository",
-  "panicked at": "thread 'main' panicked at src/main.rs:4:5:",
+  "panicked at": "the worker panicked at startup",
   ":in `<main": "shop.rb:41:in `<main>'",
   ":in '<main": "shop.rb:41:in '<main>'",
   "egmentation fault": "Segmentation fault",

@@ -1,7 +1,7 @@
 import { group } from "d3-array";
 import pMap from "p-map";
 import { LruMap } from "toad-cache";
-import { z } from "zod";
+import * as z from "zod";
 import type { Store } from "../store/store.ts";
 import { digest } from "../text/digest.ts";
 import { INDEX_VERSION, type Summary, summarySchema, toIndexEntry } from "./bugs/summary.ts";

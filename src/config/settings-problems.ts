@@ -1,6 +1,6 @@
 import { least } from "d3-array";
 import { distance } from "fastest-levenshtein";
-import type { z } from "zod";
+import type * as z from "zod";
 import { settingsJsonSchema } from "./settings.ts";
 
 type Path = PropertyKey[];

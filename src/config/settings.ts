@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import semver from "semver";
-import { z } from "zod";
+import * as z from "zod";
 import { normalizeRange } from "./settings-versions.ts";
 
 export const SETTINGS_PATH = ".github/inquest.yml";

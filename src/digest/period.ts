@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { UsageError } from "../config/usage-error.ts";
 import { toTime } from "../tracker/time.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /**
  * Where a fix version came from, strongest first. "commit" is the first release that holds the merge commit. "date", the

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { type Database, type RepositoryEntry, repositoryEntrySchema } from "../catalog/database.ts";
 import { FORMAT, type IssueRecord, recordSchema, toStoredRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";

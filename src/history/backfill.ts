@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import pMap from "p-map";
-import { z } from "zod";
+import * as z from "zod";
 import { issueNumbers } from "../catalog/bugs/bugs.ts";
 import { KEYS, toIndexEntry } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";

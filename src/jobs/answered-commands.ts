@@ -1,6 +1,6 @@
 // An accepted command is noted in its issue's record. One that was refused, or only replied to, changes no record, so
 // it is noted here. Otherwise a catch-up would answer it a second time.
-import { z } from "zod";
+import * as z from "zod";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
 

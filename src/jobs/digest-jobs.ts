@@ -1,7 +1,7 @@
 // Posts on the issue that `digestIssue` names. A repository's digest jobs run one at a time. Each notes in the store
 // what it has dealt with, which keeps a deleted comment away, and gives up on an issue that takes no comment.
 
-import { z } from "zod";
+import * as z from "zod";
 import type { Bug, Bugs } from "../catalog/bugs/bugs.ts";
 import { type Burst, currentBurst } from "../catalog/bugs/bursts.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { kindOfComment } from "../commands/comment-kind.ts";
 import type { Job, TriageCause } from "../queue/job.ts";
 import { REREADS } from "./reread.ts";

@@ -1,6 +1,6 @@
 // One change to a bug's first report puts the comments on all its other reports out of date, and an issue's author can
 // make such a change at will. So past a small allowance, the refreshes that non-maintainers cause wait and are merged.
-import { z } from "zod";
+import * as z from "zod";
 import { type Outdated, outdatedAround } from "../catalog/bugs/comment-inputs.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";

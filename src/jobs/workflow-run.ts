@@ -1,5 +1,5 @@
 // One run of a workflow: what earlier runs left, what was missed since, and the event that started it.
-import { z } from "zod";
+import * as z from "zod";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
 import { type Job, NO_INSTALLATION } from "../queue/job.ts";

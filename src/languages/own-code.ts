@@ -28,6 +28,8 @@ export interface OwnCode {
   qualifiedName(frame: Frame, codebase: Codebase | null): string;
   /** Whether a crash is the reporter's own trouble, or else shows too little to prove which bug it is. */
   provesNothing?(crash: Crash, codebase: Codebase | null): boolean;
+  /** For a language whose crashes can say where they are with no stack: all the ways, given those that functions prove. */
+  places?(crash: Crash, codebase: Codebase | null, byFunction: string[]): string[];
   /** The version that a frame's path shows for its package, with no leading `v`. */
   frameVersion(frame: Frame): string | null;
   /** Where one of the repository's own frames is in its source at a version. Null if a link could be wrong. */

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import type { z } from "zod";
+import type * as z from "zod";
 import { ConflictError, type Store } from "../store/store.ts";
 import type { Job } from "./job.ts";
 import { messageOf, type QueueLog } from "./log.ts";

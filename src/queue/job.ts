@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** Stands for the installation in a job that no app's installation is behind. */
 export const NO_INSTALLATION = 0;

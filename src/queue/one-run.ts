@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { type Job, jobSchema } from "./job.ts";
 import { messageOf } from "./log.ts";
 import type { JobRunner, Queue } from "./queue.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { type Job, jobSchema } from "./job.ts";
 
 /** The queue's folders in the store. A job has the same file name in each. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { SendMessageCommand, type SQSClient } from "@aws-sdk/client-sqs";
-import { z } from "zod";
+import * as z from "zod";
 import { type Job, jobGroup } from "./job.ts";
 import type { Queue } from "./queue.ts";
 import { decode } from "./saved-job.ts";

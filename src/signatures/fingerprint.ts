@@ -59,7 +59,9 @@ export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerpri
   const places = (): string[] => {
     if (message.fault === "environment" || language.provesNothing?.(crash, codebase)) return [];
     if (isOverflow) return cycleIn(isClaimed ? frames.map(name) : provenNames(crash, codebase));
-    return isClaimed && blamed ? projectPlaces(crash, blamed, kind) : provenPlaces(crash, codebase, message);
+    if (isClaimed && blamed) return projectPlaces(crash, blamed, kind);
+    const byFunction = provenPlaces(crash, codebase, message);
+    return language.places?.(crash, codebase, byFunction) ?? byFunction;
   };
   // Exporting a function changes only the case of its name.
   const keys = places().map((place) => digest(`${kind}\n${place.toLowerCase()}`));

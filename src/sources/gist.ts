@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { gunzip } from "../logs/archives/gzip.ts";
 import { meterArchive } from "../logs/archives/meter.ts";
 import { readTar } from "../logs/archives/tar.ts";

@@ -1,15 +1,22 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { factsSchema } from "../../src/catalog/records/facts-schema.ts";
 
+import { LANGUAGES } from "../../src/languages/index.ts";
 import { fingerprintCrash } from "../../src/signatures/fingerprint.ts";
 import { rawFile } from "../support/archives.ts";
 import { analyzeAll, loadReports, prefixed } from "./reports.ts";
 
 const SETTINGS = { seed: 20240607, numRuns: 150 };
 const LOGS = loadReports("reproduced").map(({ text }) => text.replaceAll("\r", ""));
-const anyLog = fc.nat(LOGS.length - 1).map((index) => LOGS[index] ?? "");
+const TRACES = LANGUAGES.flatMap(({ name }) =>
+  readdirSync(`fixtures/logs/${name}`)
+    .filter((file) => !file.endsWith(".gz"))
+    .map((file) => readFileSync(`fixtures/logs/${name}/${file}`, "utf8").replaceAll("\r", "")),
+);
+const anyLog = fc.oneof(...[LOGS, TRACES].map((texts) => fc.nat(texts.length - 1).map((index) => texts[index] ?? "")));
 
 /** Makes a text too long for a paste, so that what follows is skimmed as it streams past. */
 const LONG_LEAD = `${"-".repeat(130)}\n`.repeat(2100);
@@ -48,7 +55,7 @@ test("any chunks give the same facts", async () => {
 });
 
 test("crashes and errors are the same however far into a file they are", () => {
-  for (const log of LOGS) {
+  for (const log of [...LOGS, ...TRACES]) {
     const [near, far] = [log, LONG_LEAD + log].map((text) => {
       const { crashes, errors } = analyzeText(text);
       return [

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
 import { redact } from "../../logs/secrets/scanner.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Component, Crash, Facts, Frame, LanguageName, LoggedError, Sign, ToolName } from "../../model/facts.ts";
 import { storedObject } from "./stored-object.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { storedObject } from "./stored-object.ts";
 
 /** The names of a repository's packages, by the language whose manifest gave them, or under "settings". */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fixSchema } from "../../fixes/fix.ts";
 import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { ToolName } from "../../model/facts.ts";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
 import { FORMAT } from "./record.ts";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { z } from "zod";
+import * as z from "zod";
 import type { PostingLists } from "./postings.ts";
 import type { Segment } from "./segment.ts";
 import type { Texts } from "./texts.ts";

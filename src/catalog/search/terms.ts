@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { z } from "zod";
+import * as z from "zod";
 import { ownLines } from "./boilerplate.ts";
 import { MAX_WEIGHT } from "./postings.ts";
 import type { Terms } from "./view.ts";

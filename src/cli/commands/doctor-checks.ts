@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import pMemoize from "p-memoize";
 import { Probot } from "probot";
 import { parse as parseYaml } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { readAppId, readPrivateKey, readWebhookSecret } from "../../config/credentials.ts";
 import { explain } from "../../config/explain-error.ts";
 import { type Environment, readHost } from "../../config/host.ts";

@@ -1,7 +1,7 @@
 // What `doctor` checks in each repository. They are listed by GitHub, since the store may never have heard of one.
 import pMap from "p-map";
 import type { Probot } from "probot";
-import { z } from "zod";
+import * as z from "zod";
 import { Database } from "../../catalog/database.ts";
 import { SETTINGS_PATH } from "../../config/settings.ts";
 import { loadSettings } from "../../config/settings-file.ts";

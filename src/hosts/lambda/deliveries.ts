@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import { JSONParse } from "json-with-bigint";
-import { z } from "zod";
+import * as z from "zod";
 import type { GitHubClient } from "../../tracker/github/client.ts";
 
 const MINUTE_MS = 60_000;

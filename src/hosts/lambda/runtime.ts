@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Environment } from "../../config/host.ts";
 import type { Log } from "../../jobs/log.ts";
 

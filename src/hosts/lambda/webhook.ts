@@ -1,5 +1,5 @@
 import type { Probot } from "probot";
-import { z } from "zod";
+import * as z from "zod";
 import { describeError } from "../../jobs/log.ts";
 import { decode } from "../../queue/saved-job.ts";
 import { type Sqs, SqsQueue } from "../../queue/sqs.ts";

@@ -2,7 +2,7 @@
 // that its holder renews. Lock libraries need a file system, and make a restart wait until the lock has gone stale.
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import { describeError, type Log } from "../../jobs/log.ts";
 import { decode } from "../../queue/saved-job.ts";
 import type { Store, StoredBlob } from "../../store/store.ts";

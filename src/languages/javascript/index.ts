@@ -28,9 +28,9 @@ const PACKING: Packing = {
   escaped: /\\n {2,12}at [^\n]{1,400}?:\d+:\d/,
   // Sample: TypeError: boom at total (/app/shop.js:41:7) at main (/app/cli.js:9:3)
   joined: /(?::\d{1,7}:\d{1,7}\)?|\(<anonymous>\)|\(native\)) +at \S/,
-  // Sample: the spaces before each `at`, and before a cause
+  // Sample: the spaces before each `at`, and before a cause, but not that of Rust's `panicked at`
   lostBreak:
-    / (?=at (?:async |new )?(?:[^\s(]{1,200}(?: \[as \S{1,80})? \(|\S{1,400}:\d+:\d)|\[cause\]: |Caused by: \w{0,60}Error|\.\.\. \d+ lines matching)/,
+    /(?<!panicked) (?=at (?:async |new )?(?:[^\s(]{1,200}(?: \[as \S{1,80})? \(|\S{1,400}:\d+:\d)|\[cause\]: |Caused by: \w{0,60}Error|\.\.\. \d+ lines matching)/,
 };
 
 export const javascript: Language = {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import { baseName } from "../../text/paths.ts";
@@ -25,7 +25,6 @@ const COMMON_FILE = /^(?:index|main|app|server|script|test|repro|bundle|.*\.conf
 const SHARED_FILE = /(?:^|\/)(?:utils?|helpers?)(?:\.\w+|\/[^/]+)$/;
 
 export const ownCode: OwnCode = {
-  githubNames: ["JavaScript", "TypeScript", "Vue", "Svelte", "CoffeeScript"],
   manifests: { "package.json": packageNames },
   origin,
   qualifiedName,

@@ -26,7 +26,6 @@ const MAIN = /^\w+::main$/;
 const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 
 export const ownCode: OwnCode = {
-  githubNames: ["Rust"],
   manifests: {
     "Cargo.toml": (text) => [
       ...(text.match(TARGET_TABLE) ?? []).flatMap((table) => TARGET_NAME.exec(table)?.[1] ?? []),

@@ -11,7 +11,8 @@ const LEAST_WRAPPED_LINES = 3;
 const MOST_FRESH_SHARE = 0.5;
 
 // Sample: any part of a stack or of a debug log, as opposed to the prose around it
-const MACHINE_TEXT = /\.go:\d|0x[\da-f]{4}|\[(?:TRACE|DEBUG|INFO)\]|github\.com\/[\w./-]+\.\(?\*?\w+\)?[.(]/;
+const MACHINE_TEXT =
+  /\.go:\d|0x[\da-f]{4}|\[(?:TRACE|DEBUG|INFO)\]|github\.com\/[\w./-]+\.\(?\*?\w+\)?[.(]|^\s+(?:at \S|File "|\d+: \S)|panicked at /;
 // Sample: 2020-12-14T08:12:40, an indented path, github.com/hashicorp/…, or runtime.goexit()
 const FRESH_START =
   /^(?:$|\s{2}|\t|[│╵>|`{]|\[?\d{4}[-/]\d\d[-/]|\d\d:\d\d:\d\d|(?:github\.com|golang\.org|google\.golang\.org)\/|(?:runtime|main|reflect)[./]|panic[(:]|goroutine \d|created by )/;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { commentShape, describeMismatch, issueShape, timeShape, toComment, toIssue } from "../github/shapes.ts";
 import { latestTime } from "../time.ts";
 import type { Thread } from "../tracker.ts";

@@ -1,5 +1,5 @@
 import type { Octokit } from "@octokit/rest";
-import type { z } from "zod";
+import type * as z from "zod";
 import { decodeText } from "../../text/decode.ts";
 import { GitHubError } from "../errors.ts";
 import { toTime } from "../time.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fullName, parseIssueReference, sameRepository } from "../names.ts";
 import type { PullRequest, RepositoryName } from "../tracker.ts";
 import { findPullRequests } from "./commits.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { GitHubError } from "../errors.ts";
 import type { PullRequest } from "../tracker.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";

@@ -1,6 +1,6 @@
 import { Octokit } from "@octokit/rest";
 import pMemoize from "p-memoize";
-import { z } from "zod";
+import * as z from "zod";
 import { GitHubError } from "../errors.ts";
 import { fullName } from "../names.ts";
 import type { Installations, RepositoryName } from "../tracker.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { GitHubError, RateLimitError, RefusedError } from "../errors.ts";
 
 export type ResponseHeaders = Record<string, string | number | undefined>;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { decodeText } from "../../text/decode.ts";
 import type { Answer, Call } from "./client.ts";
 import { isGone, nullIf } from "./errors.ts";

@@ -1,6 +1,6 @@
 import pMemoize from "p-memoize";
 import type { ProbotOctokit } from "probot";
-import { z } from "zod";
+import * as z from "zod";
 import type { Installations, Repository, RepositoryName, Tracker, TrackerWriter } from "../tracker.ts";
 import { type Answer, GitHubClient } from "./client.ts";
 import { isGone, nullIf, uninstalledError } from "./errors.ts";

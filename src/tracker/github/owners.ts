@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { RepositoryName } from "../tracker.ts";
 import type { Answer, GitHubClient } from "./client.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RefusedError } from "../errors.ts";
 import { fullName, sameRepository } from "../names.ts";
 import type { Repository, RepositoryName } from "../tracker.ts";

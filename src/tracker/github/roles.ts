@@ -1,5 +1,5 @@
 import pMemoize from "p-memoize";
-import { z } from "zod";
+import * as z from "zod";
 import { hasMaintainerAssociation } from "../association.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
 import type { RepositoryApi } from "./repository.ts";

@@ -1,5 +1,5 @@
 // GitHub's REST objects, as the API and files of issues hold them. Only what cannot be done without is required.
-import { z } from "zod";
+import * as z from "zod";
 import { latestTime, toTime } from "../time.ts";
 import type { Author, Comment, Issue } from "../tracker.ts";
 

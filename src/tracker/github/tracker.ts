@@ -1,5 +1,5 @@
 import pMemoize from "p-memoize";
-import { z } from "zod";
+import * as z from "zod";
 import { hasMaintainerAssociation } from "../association.ts";
 import { fullName } from "../names.ts";
 import {

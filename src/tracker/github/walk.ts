@@ -4,7 +4,7 @@
 // mid-walk moves to the end and shifts an unread one onto a page already read. So each step asks for the first page
 // of a new window, which starts at the last time seen. Only when one second holds more than a page does it go on to
 // the next page, and then it checks that the page before has not shifted.
-import { z } from "zod";
+import * as z from "zod";
 import { GitHubError } from "../errors.ts";
 import { toTime } from "../time.ts";
 import type { Page, PageRequest } from "../tracker.ts";

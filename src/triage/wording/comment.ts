@@ -45,7 +45,8 @@ export function renderComment(findings: Findings, place: CommentPlace, importing
 }
 
 function details({ crash, source }: MatchedCrash, findings: Findings, place: CommentPlace): string {
-  const { errors } = findings.evidence.facts;
+  // In some languages a crash's own line reads as an error too.
+  const errors = findings.evidence.facts.errors.filter(({ summary }) => !crash.message.includes(summary));
   const errorLines = errors.map((error) =>
     error.symptom ? `${errorPhrase(error)} is a symptom of the crash` : `Error: ${errorPhrase(error)}`,
   );

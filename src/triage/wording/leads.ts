@@ -1,5 +1,6 @@
 // The start of a comment: the answer, and what goes with it.
 import { toolThatRan } from "../../catalog/records/evidence.ts";
+import { languageOf } from "../../languages/index.ts";
 import { OWN_PROJECT } from "../../model/product.ts";
 import { isInCallback } from "../../signatures/own-code.ts";
 import { joined } from "../../text/markdown.ts";
@@ -54,7 +55,11 @@ function crashLead(main: MatchedCrash, findings: Findings, place: CommentPlace, 
     return { headline: knownSentence(answer, "crash", "You"), next, blocks };
   }
   const searched = importing ? "No match so far." : "No earlier issue is known to be the same crash.";
-  const news = main.fingerprint?.keys.length ? searched : "Its stack does not show for certain which bug it is.";
+  const unproven =
+    languageOf(main.crash).messageKind(main.crash.message).fault === "environment"
+      ? "The cause often lies outside the code, such as a lack of memory, a missing file or the network, so it is not matched."
+      : "Its stack does not show for certain which bug it is.";
+  const news = main.fingerprint?.keys.length ? searched : unproven;
   const headline = `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`;
   return { headline, next: joined(" ", [upstreamNote(main), ...requests(main, findings)]), blocks };
 }

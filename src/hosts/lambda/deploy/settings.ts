@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readAppId, readPrivateKey, readWebhookSecret } from "../../../config/credentials.ts";
 import { type Environment, readHost } from "../../../config/host.ts";
 import { createLog } from "../../../jobs/log.ts";

@@ -30,7 +30,7 @@ const NAMED_PROVIDER =
 
 // Sample: with aws_vpc.main, on main.tf line 3, in resource "aws_vpc" "main": 3: resource "aws_vpc" "main" {
 const JOINED_PLACE = new RegExp(
-  String.raw` +(?:with ${ADDRESS}, +on \S{1,400} line \d+, in \w+ "[\w-]+" "[\w-]+":(?: +\d+: \w+ "[\w-]+" "[\w-]+" \{)?) *`,
+  String.raw`(?<! ) +(?:with ${ADDRESS}, +on \S{1,400} line \d+, in \w+ "[\w-]+" "[\w-]+":(?: +\d+: \w+ "[\w-]+" "[\w-]+" \{)?) *`,
 );
 // Sample: .deck[0].tags["a: b"]
 const PATH = String.raw`(?<attribute>[a-z_](?:\["[^"]{0,200}"\]|[\w.[\]-]){0,200}?)`;
