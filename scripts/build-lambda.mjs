@@ -10,6 +10,9 @@ const COMMON = { bundle: true, format: "esm", platform: "node", logLevel: "warni
 /** With a fixed date, the same code gives the same zip, and an unchanged function is not deployed again. */
 const ZIP_ENTRY = { mtime: new Date(2000, 0, 1), os: 3, attrs: 0o100644 << 16 };
 
+/** Lambda gives credentials in the environment, so the SDK never goes on to load these. */
+const UNUSED_CREDENTIALS = ["sso", "ini", "process", "web-identity"].map((name) => `@aws-sdk/credential-provider-${name}`);
+
 async function buildFunction(name) {
   const outfile = `${OUT}/${name}/index.mjs`;
   await build({
@@ -21,6 +24,7 @@ async function buildFunction(name) {
     mainFields: ["module", "main"],
     minify: true,
     alias,
+    external: UNUSED_CREDENTIALS,
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },

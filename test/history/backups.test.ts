@@ -157,10 +157,10 @@ test.each(["ids", "names"])(
     const backup = await exported();
     for (const mend of [() => open().findOrAdd(entry), () => restore(backup)]) {
       await store.put(key, Buffer.from(GARBAGE));
-      await expect(open().findByName(entry)).rejects.toThrow("is damaged (not JSON): delete it");
+      await expect(open().searchByName(entry)).rejects.toThrow("is damaged (not JSON): delete it");
       await store.delete(key);
       await mend();
-      expect(await open().findByName(entry)).toMatchObject({ key: entry.key });
+      expect(await open().searchByName(entry)).toMatchObject({ key: entry.key });
     }
   },
 );
