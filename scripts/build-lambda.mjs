@@ -11,7 +11,9 @@ const COMMON = { bundle: true, format: "esm", platform: "node", logLevel: "warni
 const ZIP_ENTRY = { mtime: new Date(2000, 0, 1), os: 3, attrs: 0o100644 << 16 };
 
 /** Lambda gives credentials in the environment, so the SDK never goes on to load these. */
-const UNUSED_CREDENTIALS = ["sso", "ini", "process", "web-identity"].map((name) => `@aws-sdk/credential-provider-${name}`);
+const UNUSED_CREDENTIALS = ["sso", "ini", "process", "web-identity"].map(
+  (name) => `@aws-sdk/credential-provider-${name}`,
+);
 
 async function buildFunction(name) {
   const outfile = `${OUT}/${name}/index.mjs`;

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import { baseName } from "../../text/paths.ts";
@@ -6,8 +5,6 @@ import type { Origin, OwnCode } from "../own-code.ts";
 import { messageKind } from "./message-kind.ts";
 import { isHelper, localName, modulePath } from "./names.ts";
 import { installedFile, slashed } from "./packages.ts";
-
-const MANIFEST = z.object({ name: z.string().min(1) });
 
 // Sample: node:fs, internal/timers.js, Deno's ext:core/01_core.js, or fs.js, as Node named its files up to 14
 const RUNTIME_FILE =
@@ -41,7 +38,9 @@ export function isRuntime({ file }: Frame): boolean {
 
 function packageNames(text: string): string[] {
   try {
-    return [MANIFEST.parse(JSON.parse(text.trim())).name];
+    // Checked by hand, since loading the schema library would double the time that `inquest analyze` takes to start.
+    const name: unknown = JSON.parse(text.trim()).name;
+    return typeof name === "string" && name !== "" ? [name] : [];
   } catch {
     return [];
   }
