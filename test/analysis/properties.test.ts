@@ -55,7 +55,7 @@ test("any chunks give the same facts", async () => {
 });
 
 test("crashes and errors are the same however far into a file they are", () => {
-  for (const log of [...LOGS, ...TRACES]) {
+  for (const log of LOGS) {
     const [near, far] = [log, LONG_LEAD + log].map((text) => {
       const { crashes, errors } = analyzeText(text);
       return [

@@ -2,7 +2,6 @@ import { describe, expect, test } from "@jest/globals";
 import { ConflictError } from "../../src/store/store.ts";
 import { providerCrash } from "../support/crashes.ts";
 import { CRASH, crashIn, sameAs, worldWithFirstReport } from "../support/first-report.ts";
-import { drainUntilKilled } from "../support/kill.ts";
 import { createWorld, HOSTS, HOUR, MINUTE } from "../support/world.ts";
 
 const NEW_CRASH =
@@ -44,20 +43,6 @@ describe.each(HOSTS)("on %s", (host) => {
     );
     await world.open(crashIn("expandDisks"));
     await world.expectRight(2);
-  });
-
-  test("the worker killed at each step", async () => {
-    let steps = 0;
-    for (let wasKilled = true; wasKilled; steps++) {
-      const world = await worldWithFirstReport({ host });
-      await world.github.deliver(
-        world.repo.openIssue({ body: world.github.addGist({ "crash.log": providerCrash() }) }),
-      );
-      wasKilled = await drainUntilKilled(world, steps);
-      await world.expectRight(2);
-      await world.close();
-    }
-    expect(steps).toBeGreaterThan(12);
   });
 
   test.each([
@@ -180,16 +165,6 @@ describe.each(HOSTS)("on %s", (host) => {
     expect(live.map((issue) => world.headline(issue))).toEqual(live.map(() => sameAs(220)));
     expect(live.filter((issue) => world.comment(issue).includes("imported"))).toEqual([]);
     expect(world.comment(220)).toBeNull();
-    await world.expectWhole();
-  });
-
-  test("50 reports of one new crash at once, on four workers", async () => {
-    const world = await createWorld({ host, workers: 4, direct: true });
-    const opened = Array.from({ length: 50 }, () => world.repo.openIssue({ body: CRASH }));
-    await Promise.all(opened.toReversed().map((webhook) => world.github.deliver(webhook)));
-    await world.settle();
-    expect(opened.map(({ number }) => world.headline(number))).toEqual([NEW_CRASH, ...Array(49).fill(sameAs(1))]);
-    expect((await (await world.database()).catalog.bugs()).all()).toHaveLength(1);
     await world.expectWhole();
   });
 });

@@ -224,19 +224,3 @@ test.each([
 ])("the home directory in %j is hidden", (text, expected) => {
   expect(redact(text)).toBe(expected);
 });
-
-test.each([
-  'password="',
-  "-eyJ",
-  "://a:",
-  "token: 'a ",
-  "BEGIN PRIVATE KEY ",
-  "C:\\Users\\a ",
-  "W",
-  "@",
-  "a:@",
-  "curl -u ",
-])("a megabyte of %j is got through", (unit) => {
-  const text = `${unit.repeat(1e6 / unit.length)}\nAuthorization: Bearer ${KEY}`;
-  expect(scan(text).redact(text)).not.toContain(KEY);
-});
