@@ -4,9 +4,10 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { COMMAND, REPOSITORY, startStage } from "./stage.mjs";
+import { COMMAND, LIBRARY, startStage, TERRAFORM } from "./stage.mjs";
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/logs/${name}`, import.meta.url), "utf8");
+const fenced = (text) => `\`\`\`\n${text}\`\`\`\n`;
 const versionField = (version) => `### Terraform Version\n\nTerraform v${version}\n\n### Debug Output\n\n`;
 
 const store = mkdtempSync(join(tmpdir(), "inquest-demo-"));
@@ -14,14 +15,14 @@ const { logHost, request, waitFor, stop } = await startStage(store);
 const triaged = (number, cause) =>
   waitFor((line) => line.msg === "Job done" && line.issue === number && line.cause === cause);
 
-async function open(title, body) {
-  const { number } = await request("reporter", "POST", "/issues", { title, body });
+async function open(repository, title, body) {
+  const { number } = await request("reporter", "POST", `${repository}/issues`, { title, body });
   await triaged(number, "opened");
   const [{ labels }, comments] = await Promise.all(
-    ["", "/comments"].map((path) => request("reporter", "GET", `/issues/${number}${path}`)),
+    ["", "/comments"].map((path) => request("reporter", "GET", `${repository}/issues/${number}${path}`)),
   );
   console.log(
-    `\n${"━".repeat(100)}\n#${number} ${title}\nLabels: ${labels.map(({ name }) => name).join(", ") || "none"}\n`,
+    `\n${"━".repeat(100)}\n${repository}#${number} ${title}\nLabels: ${labels.map(({ name }) => name).join(", ") || "none"}\n`,
   );
   console.log(comments.map((comment) => folded(comment.body)).join("\n\n") || "(No comment: there is nothing to say.)");
   return number;
@@ -39,30 +40,39 @@ try {
   await waitFor(({ msg }) => msg.startsWith("Listening"));
 
   const first = await open(
+    TERRAFORM,
     "terraform console crashes on an ephemeral value",
     versionField("1.10.0") +
       logHost.addGist("console.log", fixture("reproduced/console-ephemeral--tf-1.10.0--color.log")),
   );
 
   console.log(`\nA maintainer comments "/triage fixed-in v1.11.2" on #${first}, and closes it.`);
-  await request("maintainer", "POST", `/issues/${first}/comments`, { body: "/triage fixed-in v1.11.2" });
+  await request("maintainer", "POST", `${TERRAFORM}/issues/${first}/comments`, { body: "/triage fixed-in v1.11.2" });
   await triaged(first, "asked");
-  await request("maintainer", "PATCH", `/issues/${first}`, { state: "closed" });
+  await request("maintainer", "PATCH", `${TERRAFORM}/issues/${first}`, { state: "closed" });
   await triaged(first, "state");
 
   const attached = gzipSync(fixture("reproduced/console-ephemeral--tf-1.10.2--plain.log"));
-  await open("Panic in the console", versionField("1.10.2") + logHost.addAttachment("crash.log.gz", attached));
   await open(
-    "random_id kills the apply",
-    `\`\`\`\n${fixture("reproduced/random-id-negative-2.3.0--tf-0.12.31--plain.log")}\`\`\``,
+    TERRAFORM,
+    "Panic in the console",
+    versionField("1.10.2") + logHost.addAttachment("crash.log.gz", attached),
   );
-  await open("Plan is slow", logHost.addGist("trace.log", fixture("reproduced/clean--tf-1.8.5--trace.log")));
-  await open("Random plugin failures on a small container", fixture("pasted/plugin-died-no-stack.md"));
-  await open("Please add a function that reverses a map", fixture("pasted/feature-panic-in-prose.md"));
+  const error = (name) =>
+    fenced(`Error: Provider produced inconsistent result after apply
+
+When applying changes to aws_ferry_dock.${name}, provider "aws" produced an unexpected new value: .ramp: was null, but now cty.True.
+`);
+  await open(TERRAFORM, "Apply fails on a new dock", error("north"));
+  await open(TERRAFORM, "Inconsistent result", error("south"));
+  await open(TERRAFORM, "Please add a function that reverses a map", fixture("pasted/feature-panic-in-prose.md"));
+
+  await open(LIBRARY, "total() fails", `shelf-kit 1.4.0\n${fenced(fixture("python/plain-3.8.txt"))}`);
+  await open(LIBRARY, "My tests break", `shelf-kit 1.4.1\n${fenced(fixture("python/pytest-short.txt"))}`);
 
   console.log(`\n${"━".repeat(100)}`);
   const output = process.argv[2] ?? "inquest-report.html";
-  execFileSync(process.execPath, [COMMAND, "report", REPOSITORY, "--store", store, "--output", output], {
+  execFileSync(process.execPath, [COMMAND, "report", TERRAFORM, "--store", store, "--output", output], {
     stdio: "inherit",
   });
 } finally {

@@ -11,7 +11,7 @@ import { freePort } from "../scripts/free-port.mjs";
 import { startLogHost } from "./log-host.mjs";
 
 export const COMMAND = fileURLToPath(new URL("../dist/inquest.js", import.meta.url));
-export const REPOSITORY = "maintainer/terraform";
+export const [TERRAFORM, LIBRARY] = ["maintainer/terraform", "maintainer/shelf-kit"];
 
 const APP_ID = 1;
 const PATIENCE_MS = 30_000;
@@ -37,7 +37,7 @@ export async function startStage(store) {
       tokens: Object.fromEntries(people.map((login) => [login, { login, scopes: ["repo"] }])),
       github: {
         users: people.map((login) => ({ login })),
-        repos: [{ owner: "maintainer", name: "terraform" }],
+        repos: [TERRAFORM, LIBRARY].map((name) => ({ owner: "maintainer", name: name.split("/")[1] })),
         apps: [app],
       },
     },
@@ -80,7 +80,7 @@ export async function startStage(store) {
   }
 
   async function request(login, method, path, body) {
-    const response = await fetch(`${apiUrl}/repos/${REPOSITORY}${path}`, {
+    const response = await fetch(`${apiUrl}/repos/${path}`, {
       method,
       headers: { authorization: `token ${login}`, "content-type": "application/json" },
       body: body && JSON.stringify(body),

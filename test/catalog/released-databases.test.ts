@@ -1,5 +1,5 @@
 // A database that a release stored opens, whole, in every later one. Never rewrite these fixtures: migrate.
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { Database } from "../../src/catalog/database.ts";
 import { StoredQueue } from "../../src/queue/stored.ts";
@@ -15,7 +15,44 @@ async function shellWithCopy(fixture: string) {
   return shell;
 }
 
-describe.each(readdirSync("fixtures/databases"))("%s", (fixture) => {
+test.each(readdirSync("fixtures/databases"))("%s is exported with every field of every record", async (fixture) => {
+  const { status, json } = await (await shellWithCopy(fixture)).run(["db", "export"]);
+  const [{ repository }, ...lines] = json();
+  const folder = `fixtures/databases/${fixture}/data/${repository.key}/issues`;
+  const stored = readdirSync(folder).map((file) => JSON.parse(readFileSync(`${folder}/${file}`, "utf8")));
+  const byNumber = (records) => records.toSorted((a, b) => a.number - b.number);
+  expect(status).toBe(0);
+  expect(byNumber(lines.flatMap(({ record }) => record ?? []))).toMatchObject(byNumber(stored));
+});
+
+test.each(["its own index", "an index rebuilt from its records"])(
+  "format-1-analysis-2 knows a Python crash and an error, from %s",
+  async (index) => {
+    const { run, path } = await shellWithCopy("format-1-analysis-2");
+    if (index !== "its own index") rmSync(path(".inquest/data/1001/index"), { recursive: true });
+    cpSync("fixtures/logs/python/carets-3.13.txt", path("crash.log"));
+    writeFileSync(path("error.log"), "Error: cannot merge shelves with different currencies\n");
+    cpSync("fixtures/logs/go/http-serving.txt", path("panic.log"));
+    const { json } = await run([
+      "analyze",
+      "--json",
+      "--repo",
+      "example/shelf-kit",
+      "crash.log",
+      "error.log",
+      "panic.log",
+    ]);
+    expect(json()).toMatchObject([
+      { known: 2, knownBy: "signature", fixedIn: "1.4.2" },
+      { known: 6, knownBy: "error", fixedIn: "1.5.0" },
+      { known: 7, elsewhere: { repository: "example/engine", known: 12 } },
+    ]);
+  },
+);
+
+describe("format-1", () => {
+  const fixture = "format-1";
+
   test.each(["its own index", "an index rebuilt from its records"])("answers as it did, from %s", async (index) => {
     const { run, path } = await shellWithCopy(fixture);
     const [key] = readdirSync(path(".inquest/data"));

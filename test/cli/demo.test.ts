@@ -8,6 +8,8 @@ test("the demo prints the comments that arrived on the local GitHub, and writes 
   const report = (await createShell()).path("report.html");
   const { stdout } = await promisify(execFile)(process.execPath, ["demo/run.mjs", report]);
   expect(stdout).toContain("**Same crash as #1, fixed in Terraform v1.11.2. You are running v1.10.2.**");
-  expect(stdout).toMatch(/#6 .*\nLabels: none\n\n\(No comment/);
+  expect(stdout).toContain("**Same error as #3, which is still open.**");
+  expect(stdout).toMatch(/shelf-kit#2 .*\n.*\n\n\*\*Same crash as #1, which is still open/);
+  expect(stdout).toMatch(/#5 .*\nLabels: none\n\n\(No comment/);
   expect(readFileSync(report, "utf8")).toContain("formatMultilineString");
 });
