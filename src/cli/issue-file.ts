@@ -6,7 +6,7 @@ import { countJsonLines, describePlace } from "../tracker/file/json-values.ts";
 import { note, ProblemNotes } from "./output/terminal.ts";
 
 const GH_FIELDS = "number,title,body,author,createdAt,updatedAt,state,stateReason,closedAt,labels,milestone,comments";
-export const GH_COMMAND = `gh issue list --repo OWNER/NAME --state all --limit 100000 --json ${GH_FIELDS}`;
+const GH_COMMAND = `gh issue list --repo OWNER/NAME --state all --limit 100000 --json ${GH_FIELDS}`;
 
 const GAP_NOTES: Record<Gap, (issues: string) => string> = {
   body: (issues) => `there is no \`body\` for ${issues}, so no log can be found there.`,

@@ -21,3 +21,9 @@ export function plainWords(text: string): string[] {
   const words = text.split(" ").filter((word) => PLAIN_WORD.test(word));
   return words.map((word) => word.toLowerCase().replace(PUNCTUATION, ""));
 }
+
+/** The words of a message's clauses. After a colon, one word is data, such as a name, and several are a cause. */
+export function clauseWords(message: string, wordsIn: (clause: string) => string[] = plainWords): string[] {
+  const clauses = withoutData(message).split(": ").map(wordsIn);
+  return clauses.flatMap((words, index) => (index === 0 || words.length > 1 ? words : []));
+}

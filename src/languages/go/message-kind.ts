@@ -1,4 +1,4 @@
-import { plainWords, withoutData } from "../../text/words.ts";
+import { clauseWords, plainWords, withoutData } from "../../text/words.ts";
 import type { MessageKind } from "../language.ts";
 
 const MOST_WORDS = 10;
@@ -37,15 +37,14 @@ export function messageKind(message: string): MessageKind {
   if (types) return { kind: `conversion ${types.replace(TYPE_PUNCTUATION, "")}` };
 
   // Go's convention is "what failed: with which data", so the first clause that says anything is the kind.
-  const clauses = withoutData(message.replace("runtime error: ", "")).split(": ");
+  const text = message.replace("runtime error: ", "");
+  const clauses = withoutData(text).split(": ");
   const words: string[] = [];
   for (const clause of clauses) if (words.length < 2) words.push(...plainWords(clause));
   const kind = words.slice(0, MOST_WORDS).join(" ");
-  // A later clause of one word is data, such as a name. A longer one is the cause, such as "no such file".
-  const later = clauses.map(plainWords).flatMap((each, index) => (index === 0 || each.length > 1 ? each : []));
   return {
     kind,
-    fullKind: [...new Set([...words, ...later])].join(" "),
+    fullKind: [...new Set([...words, ...clauseWords(text)])].join(" "),
     isDeliberate: !message.startsWith("runtime error: "),
     fault: NIL_POINTER.test(message) ? "caller" : RACE_OR_HANG.test(message) ? "user" : undefined,
   };

@@ -1,6 +1,6 @@
 import { CAPS } from "../../model/caps.ts";
 import { anyOf } from "../../text/patterns.ts";
-import { plainWords, withoutData } from "../../text/words.ts";
+import { clauseWords } from "../../text/words.ts";
 import type { MessageKind } from "../language.ts";
 import { NAMES_CAUSE } from "./lines.ts";
 
@@ -40,10 +40,7 @@ export function messageKind(whole: string): MessageKind {
   const cast = type === "ClassCastException" ? CAST.exec(text.slice(0, CAPS.summaryLength))?.groups : undefined;
   if (cast) return { kind: `${type} ${cast.from} ${cast.to?.split("/").at(-1)}`, fault: "caller" };
 
-  // A later clause of one word is data, such as a name.
-  const said = withoutData(text).split(": ").map(plainWords);
-  const telling = said.flatMap((each, index) => (index === 0 || each.length > 1 ? each : []));
-  const words = telling.slice(0, MOST_WORDS).join(" ");
+  const words = clauseWords(text).slice(0, MOST_WORDS).join(" ");
   return { kind: `${type} ${words}`, isDeliberate: true, isVague: GENERAL.test(type) && DEFAULT_WORDS.test(words) };
 }
 

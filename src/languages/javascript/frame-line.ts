@@ -2,7 +2,7 @@
 
 import type { Frame } from "../../model/facts.ts";
 
-export const ANONYMOUS = "<anonymous>";
+const ANONYMOUS = "<anonymous>";
 
 export interface FrameLine {
   frame: Frame;

@@ -1,5 +1,5 @@
 import { anyOf } from "../../text/patterns.ts";
-import { plainWords, withoutData } from "../../text/words.ts";
+import { clauseWords } from "../../text/words.ts";
 import type { MessageKind } from "../language.ts";
 
 // Sample: the `TypeError [ERR_INVALID_URL]: ` before a message. Only some releases of Node print the code.
@@ -78,9 +78,7 @@ export function messageKind(message: string): MessageKind {
   const known = DATA_KINDS.find(([, pattern]) => pattern.test(text));
   if (known) return { kind: known[0], fault: "caller" };
 
-  // A later clause of one word is data, such as a name.
-  const clauses = withoutData(text).split(": ").map(plainWords);
-  const words = clauses.flatMap((each, index) => (index === 0 || each.length > 1 ? each : []));
+  const words = clauseWords(text);
   const isElsewhere =
     ENVIRONMENT_CODE.test(start) || ENVIRONMENT.test(text) || WRAPPER.test(text) || BAD_SOURCE.test(text);
   return {

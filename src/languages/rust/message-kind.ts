@@ -1,5 +1,5 @@
 import { anyOf } from "../../text/patterns.ts";
-import { plainWords, withoutData } from "../../text/words.ts";
+import { clauseWords, plainWords, withoutData } from "../../text/words.ts";
 import type { MessageKind } from "../language.ts";
 
 export const COMPILER_ERROR = "internal compiler error: ";
@@ -84,7 +84,7 @@ export function messageKind(whole: string): PanicKind {
 
   const { operator, rest } = COMPARISON.exec(message)?.groups ?? {};
   if (operator) {
-    const words = clauseWords((rest ?? "").replace(OPERANDS, ""));
+    const words = leadingWords((rest ?? "").replace(OPERANDS, ""));
     return { ...described(words), kind: [operator, ...words].join(" "), isStock: true, isVague: words.length === 0 };
   }
   const { condition, old } = ASSERTION.exec(message)?.groups ?? {};
@@ -95,11 +95,11 @@ export function messageKind(whole: string): PanicKind {
 
   const own = message.replace(STOCK_START, "");
   const debug = DEBUG_VALUE.exec(own);
-  const words = clauseWords(own.slice(0, debug?.index));
+  const words = leadingWords(own.slice(0, debug?.index));
   const value = debug?.groups?.value ?? "";
   const text = ERROR_TEXT.exec(value || own)?.groups?.text ?? "";
   const cause = [...new Set(value.replace(STRING, "").match(TYPE_NAME))].slice(0, 3);
-  const kind = [...words, ...cause, ...clauseWords(text)].join(" ");
+  const kind = [...words, ...cause, ...leadingWords(text)].join(" ");
   // An error that is merely unwrapped was worded where it arose, and any number of places can unwrap it.
   const isStock = own !== message;
   return { ...described(isStock && message.startsWith("called") ? [] : words), kind, isStock };
@@ -114,10 +114,8 @@ function wordsIn(text: string): string[] {
   return plainWords(withoutData(text).replace(IN_IDENTIFIER, "-"));
 }
 
-/** After a colon, one word is a value, and several are a cause. */
-function clauseWords(text: string): string[] {
-  const clauses = withoutData(text).split(": ").map(wordsIn);
-  return clauses.flatMap((words, index) => (index === 0 || words.length > 1 ? words : [])).slice(0, MOST_WORDS);
+function leadingWords(text: string): string[] {
+  return clauseWords(text, wordsIn).slice(0, MOST_WORDS);
 }
 
 /** The compiler goes on to print the reporter's own code and types, unquoted. */
