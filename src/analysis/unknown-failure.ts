@@ -13,7 +13,7 @@ const FAILURE = anyOf([
   // Sample: java.lang.IllegalStateException: closed, or TypeError: x is not a function
   /\w(?:Exception|Error): \S|\.[A-Z]\w{0,80}Exception\b|Exception in thread|[Uu]n(?:handled|caught) [Ee]xception/,
   // Sample: thread 'main' panicked at src/main.rs:4:5, or Segmentation fault (core dumped)
-  /panicked at |stack backtrace:|[Ss]egmentation fault|segfault at |core dumped|terminate called |\bSIG(?:SEGV|ABRT|BUS|ILL|QUIT)\b|Sanitizer: |Assertion .{1,200} failed/,
+  /panicked at |stack backtrace:|overflowed its stack|[Ss]egmentation fault|segfault at |core dumped|terminate called |\bSIG(?:SEGV|ABRT|BUS|ILL|QUIT)\b|Sanitizer: |Assertion .{1,200} failed/,
   // Sample: [ERROR] failed to open database, level=fatal, or E0312 08:15:02.441907
   /(?:^|[\s[|])(?:ERROR|FATAL|CRITICAL|SEVERE)[\s\]:|]|(?<!##)\[(?:error|fatal|crit)\]|(?:level=|(?:level|severity)": ?")(?:error|fatal|panic|ERROR|FATAL)|^[EF]\d{4} \d\d:|(?:^|: )(?:[Ff]atal(?: error)?|error(?:\[\w+\]| \w+\d)?): \S|--- FAIL: /,
 ]);
@@ -30,6 +30,7 @@ const SAMPLES: Record<string, string> = {
   "Error: ": "TypeError: total is not a function",
   "error: ": "shop.c:4:1: error: expected a name",
   "fatal: ": "fatal: not a repository",
+  "overflowed its": "thread 'main' has overflowed its stack",
   "panicked at": "the worker panicked at startup",
   ":in `<main": "shop.rb:41:in `<main>'",
   ":in '<main": "shop.rb:41:in '<main>'",

@@ -22,7 +22,6 @@ const FIXTURES = [
   ["short.txt", `panicked: ${ERR}ParseIntError { kind: InvalidDigit }`, "Table::parse"],
   ["full.txt", `panicked: ${INDEX}`, "Table::height"],
   ["cargo-test.txt", `panicked: ${UNEQUAL}`, "Table::check"],
-  ["overflow.txt", "thread has overflowed its stack", null],
   [
     "quoted-header.txt",
     "panicked: assertion failed: `(left == right)`: one height an hour (left: 1, right: 24)",
@@ -173,4 +172,9 @@ test.each([
   "error[E0432]: unresolved import `tidepool`\n --> src/main.rs:1:5",
 ])("%s is no crash", (text) => {
   expect(analyzeText(text).crashes).toEqual([]);
+});
+
+test("a stack overflow, for which no backtrace can be had, is only noted as a failure", () => {
+  const facts = analyzeText(readFileSync("fixtures/logs/rust/overflow.txt", "utf8"));
+  expect(facts).toMatchObject({ crashes: [], hasUnknownFailure: true });
 });

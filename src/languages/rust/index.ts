@@ -3,7 +3,7 @@ import type { Triggers } from "../../logs/lines/triggers.ts";
 import type { Crash } from "../../model/facts.ts";
 import type { Language } from "../language.ts";
 import { isHelper, isPlace, isRuntime } from "./frames.ts";
-import { COMPILER_ERROR, messageKind, STACK_OVERFLOW } from "./message-kind.ts";
+import { COMPILER_ERROR, messageKind } from "./message-kind.ts";
 import { isMain, ownCode } from "./own-code.ts";
 import { PanicReader } from "./panics.ts";
 import { readPath } from "./paths.ts";
@@ -20,7 +20,6 @@ const TRIGGERS: Triggers = {
     { literal: "panicked (crashed", sample: "The application panicked (crashed).\nMessage:  boom", mostHits },
     { literal: "Panic occurred in", sample: "Panic occurred in file 'src/chart.rs' at line 27", mostHits },
     { literal: "compiler error", sample: "error: internal compiler error: no type for node", mostHits },
-    { literal: "overflowed its", sample: "thread 'main' has overflowed its stack", mostHits },
   ],
   prose: /stack backtrace:|memory allocation of|upcall fail|had a problem and crashed/,
 };
@@ -67,6 +66,5 @@ export const rust: Language = {
 
 function headline({ message, heading }: Crash): string {
   if (message.startsWith(COMPILER_ERROR)) return `error: ${message}`;
-  if (message === STACK_OVERFLOW) return `thread ${message}`;
   return message === "" ? "panicked" : `${heading ?? "panicked"}: ${message}`;
 }

@@ -4,7 +4,6 @@ import type { MessageKind } from "../language.ts";
 
 export const COMPILER_ERROR = "internal compiler error: ";
 export const COMPILER_HEADING = "thread 'rustc' panicked";
-export const STACK_OVERFLOW = "has overflowed its stack";
 
 export interface PanicKind extends MessageKind {
   /** Set if the language or its standard library wrote the message, so that it says nothing of the place. */
@@ -76,7 +75,6 @@ const LONGEST_MESSAGE = 600;
 
 export function messageKind(whole: string): PanicKind {
   const message = whole.slice(0, LONGEST_MESSAGE);
-  if (message === STACK_OVERFLOW) return { kind: "stack overflow", fault: "recursion", tellingWords: 0 };
   const stock = STOCK_KINDS.find(([pattern]) => pattern.test(message))?.[1];
   if (stock || OTHER_STOCK.test(message))
     return { kind: stock ?? wordsIn(message).join(" "), isStock: true, fault: "caller", tellingWords: 0 };

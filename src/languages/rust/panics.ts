@@ -2,7 +2,7 @@ import type { Line } from "../../logs/lines/line.ts";
 import { prefixBefore, UnknownPrefix } from "../../logs/lines/unknown-prefix.ts";
 import type { CrashListener, CrashReader, PrintedCrash } from "../language.ts";
 import { isHelper, isRuntime } from "./frames.ts";
-import { COMPILER_ERROR, CONSEQUENCE, messageKind, STACK_OVERFLOW } from "./message-kind.ts";
+import { COMPILER_ERROR, CONSEQUENCE, messageKind } from "./message-kind.ts";
 import { OpenPanic } from "./open-panic.ts";
 
 // Sample: thread 'main' (4318) panicked at, task '<main>' failed at, or the bare panicked at of a program's own hook
@@ -14,8 +14,6 @@ const COMPILER_HEADER = /\berror: internal compiler error(?:\[\w+\])?:? (?<rest>
 const NO_DETAIL = /^unexpected (?:panic|failure)|^the compiler unexpectedly panicked/;
 // Sample: Box<dyn Any>, with which the compiler panics once it has printed its error
 const NO_MESSAGE = /^(?:Box(?:<(?:dyn )?Any>)?|~Any|explicit failure|aborting due to `-Z.*|)$/;
-// Sample: thread 'main' (4318) has overflowed its stack
-const OVERFLOW = /\b(?:thread|task) '[^']{0,200}' (?:\(\d+\) )?has overflowed its stack/;
 // Sample: memory allocation of 1337241570 bytes failed
 const NO_MEMORY = /\bmemory allocation of \d+ bytes failed$/;
 // Sample: tidepool had a problem and crashed. To help us diagnose the problem you can send us a crash report.
@@ -23,8 +21,7 @@ const HUMAN_PANIC = /\bhad a problem and crashed(?=\. To help us)/;
 // Sample: color-eyre's first line, human-panic's place, or a backtrace that was pasted alone
 const OTHER_START = /The application panicked \(crashed\)|Panic occurred in file '|stack backtrace:$/;
 // Sample: what any line that starts a crash holds
-const ANY_START =
-  /anicked |failed|upcall fail|compiler error|overflowed its|Panic occurred|stack backtrace:|and crashed/;
+const ANY_START = /anicked |failed|upcall fail|compiler error|Panic occurred|stack backtrace:|and crashed/;
 // Sample: the `runner[12] out: ` of runner[12] out: thread 'main' panicked at
 const PREFIX = prefixBefore(
   /(?:thread|task) '|error: internal compiler|The application panicked|Panic occurred in|stack backtrace:/,
@@ -92,8 +89,6 @@ export class PanicReader implements CrashReader {
         return false;
       }
       panic.readCompilerError(compilerError);
-    } else if (OVERFLOW.test(text)) {
-      panic.message = STACK_OVERFLOW;
     } else if (NO_MEMORY.test(text)) {
       panic.message = NO_MEMORY.exec(text)?.[0] ?? "";
       panic.heading = "aborted";
