@@ -18,11 +18,11 @@ function thread(number, body, minute, comments = [], fields = {}) {
   };
 }
 
-async function replayed(threads) {
+async function replayed(threads, settings = {}) {
   const repository = { owner: "example", name: "widget" };
   const replay = new Replay({
     repository,
-    settings: DEFAULT_SETTINGS,
+    settings: { ...DEFAULT_SETTINGS, ...settings },
     follow: false,
     host: readHost({}),
     now: Date.now,
@@ -69,4 +69,17 @@ test("repeats that were each closed do not keep a bug of long ago alive", async 
     }),
   );
   expect((await replayed(threads)).results.map(({ known }) => known)).toEqual([null, 1, null]);
+});
+
+test("a fair match by text that is far ahead of the next is shown only where suggestions are wanted", async () => {
+  const texts = [
+    ["Export drops the last row", "The export of a ledger to a spreadsheet drops the last row of every sheet."],
+    ["Dark theme flickers", "The theme flickers on every start."],
+    ["Slow sync", "A sync over a proxy takes minutes."],
+    ["Last row missing in export", "A spreadsheet from the nightly job lacks its last row on every laptop here."],
+  ];
+  const threads = texts.map(([title, body], index) => thread(index + 1, body, index, [], { title }));
+  const lastComment = async (settings) => (await replayed(threads, settings)).results.at(-1).comment;
+  expect(await lastComment({ comment: "always" })).not.toContain("Export drops");
+  expect(await lastComment({ suggestRelated: true })).toContain("Export drops the last row");
 });

@@ -13,6 +13,8 @@ export interface Related {
   reason: "same-function" | "similar-stack" | "similar-text";
   /** Whether it is worth a maintainer's click. */
   strong: boolean;
+  /** Set for a fair match by text that is far ahead of the next, which is enough where suggestions are wanted. */
+  standsOut?: boolean;
 }
 
 export interface RelatedQuery {
@@ -32,21 +34,29 @@ const MOST_STACKS_COMPARED = 200;
 const COMMON_FRAME = 2000;
 /** Below this share of the threshold, a stack is less telling than the issue's text. */
 const FAINT_STACK = 0.5;
+const FAIR_TEXT_MATCH = 0.25;
+const CLEAR_LEAD = 1.5;
 
 /** Earlier issues, best first: the strong matches of every kind, then the weak. */
 export function findRelated(view: IndexView<Summary>, query: RelatedQuery): Related[] {
   const isEligible = (number: number): boolean => number < query.before && !query.exclude.has(number);
-  const byText = view
+  const ranked = view
     .rankByText(query.terms, { before: query.before, limit: 3 * MOST_RELATED })
-    .filter(({ number }) => isEligible(number))
-    .map(
-      ({ number, strength }): Candidate => ({ number, reason: "similar-text", strong: strength >= STRONG_TEXT_MATCH }),
-    );
+    .filter(({ number }) => isEligible(number));
+  const leastToStandOut = Math.max(FAIR_TEXT_MATCH, CLEAR_LEAD * (ranked[1]?.strength ?? Number.POSITIVE_INFINITY));
+  const byText = ranked.map(
+    ({ number, strength }): Candidate => ({
+      number,
+      reason: "similar-text",
+      strong: strength >= STRONG_TEXT_MATCH,
+      ...(strength >= leastToStandOut && { standsOut: true }),
+    }),
+  );
   const candidates = [
     ...(query.fingerprint?.kind === "crash" ? byStack(view, query.fingerprint, isEligible) : []),
     // Two reports with stacks or errors are judged by those: their texts are alike just for being such reports.
     ...byText.map((match) =>
-      query.fingerprint && hasFailure(view, match.number) ? { ...match, strong: false } : match,
+      query.fingerprint && hasFailure(view, match.number) ? { ...match, strong: false, standsOut: false } : match,
     ),
   ];
   const related = new Map<number, Related>();

@@ -33,7 +33,7 @@ export interface Findings extends Matches {
 
 const MOST_RELATED_SHOWN = 3;
 
-export function toFindings(record: IssueRecord, matches: Matches, linkLimit: number): Findings {
+export function toFindings(record: IssueRecord, matches: Matches, linkLimit: number, suggests: boolean): Findings {
   const { sources } = matches.evidence;
   const logs = sources.filter(
     ({ facts, file }) =>
@@ -44,7 +44,7 @@ export function toFindings(record: IssueRecord, matches: Matches, linkLimit: num
     answer: chooseAnswer(matches),
     stacklessCrash: findStacklessCrash(matches),
     logs: [...logs.filter(({ own }) => own), ...logs.filter(({ own }) => !own)],
-    shownRelated: chooseRelated(matches),
+    shownRelated: chooseRelated(matches, suggests),
     leaks: sources.filter(({ facts }) => facts.secrets.length > 0),
     gaps: [...record.logs.flatMap(gapsInLog), ...gapPastLimit(record, linkLimit)],
   };
@@ -88,12 +88,12 @@ function chooseAnswer({ known, elsewhere }: Matches): Known | null {
   return isSettledHere && elsewhere?.proof.kind !== "maintainer" ? known : (elsewhere ?? known);
 }
 
-function chooseRelated({ related, known, elsewhere, main, evidence }: Matches): Related[] {
+function chooseRelated({ related, known, elsewhere, main, evidence }: Matches, suggests: boolean): Related[] {
   // An error with no key is vague, or the reporter's own trouble. Reports of those read alike, and have nothing in common.
   const isOwnTrouble = !main && evidence.errors.length === 0 && evidence.facts.errors.some(({ symptom }) => !symptom);
   return known?.issue || elsewhere || isOwnTrouble
     ? []
-    : related.filter(({ strong }) => strong).slice(0, MOST_RELATED_SHOWN);
+    : related.filter(({ strong, standsOut }) => strong || (suggests && standsOut)).slice(0, MOST_RELATED_SHOWN);
 }
 
 function findStacklessCrash({ main, evidence }: Matches): Findings["stacklessCrash"] {

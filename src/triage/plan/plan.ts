@@ -41,7 +41,7 @@ const NOT_A_BUG_REPORT =
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record))
     return { comment: null, labels: [], cites: [], followsBugs: false, fixState: "none", releaseNotice: null };
-  const findings = toFindings(record, matches, host.limits.links);
+  const findings = toFindings(record, matches, host.limits.links, settings.suggestRelated);
   const place = { repository, webUrl: host.webUrl, issue: record.number };
   const comment = speaks(record, findings, settings) ? renderComment(findings, place, importing) : null;
   const labels = labelsFor(findings, settings, repository);
