@@ -1,7 +1,11 @@
 import semver from "semver";
+import { FifoMap } from "toad-cache";
 
 // v1.10.0-beta1
 const VERSION = /^v?(?<major>\d{1,9})\.(?<minor>\d{1,9})(?:\.(?<patch>\d{1,9}))?(?<suffix>[-+][\w.+-]{1,80})?$/i;
+
+/** A bug with a thousand reports compares the same few versions a thousand times. */
+const PARSED = new FifoMap<semver.SemVer>(2000);
 
 /** Turns "v1.9" into "1.9.0". Null for anything but a version with at least two numbers. */
 export function normalizeVersion(text: string): string | null {
@@ -39,5 +43,9 @@ export function opensLine(version: string): boolean {
 
 /** Text that is no version counts as 0.0.0, so that one odd record cannot stop a sort. */
 export function parseVersion(version: string): semver.SemVer {
-  return new semver.SemVer(normalizeVersion(version) ?? "0.0.0");
+  const known = PARSED.get(version);
+  if (known) return known;
+  const parsed = new semver.SemVer(normalizeVersion(version) ?? "0.0.0");
+  PARSED.set(version, parsed);
+  return parsed;
 }

@@ -33,8 +33,10 @@ function strongestFirst(a: ReportLink, b: ReportLink): number {
 }
 
 function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  for (const sameSpot of group(reports, spotName).values()) sets.joinAll(sameSpot);
-  const byLineOnly = holdsTwoBugs(reports, (a, b) => sets.of(a) === sets.of(b));
+  const spots = [...group(reports, spotName).values()];
+  for (const sameSpot of spots) sets.joinAll(sameSpot);
+  const firsts = spots.flatMap((sameSpot) => sameSpot.slice(0, 1));
+  const byLineOnly = holdsTwoBugs(firsts, (a, b) => sets.of(a) === sets.of(b));
   for (const episode of toEpisodes(reports, byLineOnly)) sets.joinAll(episode.reports);
 }
 
