@@ -39,6 +39,7 @@ export const projects = {
   isProgram: first((project) => project.isProgram),
   stableName: first((project) => project.stableName),
   messageKind: first((project) => project.messageKind),
+  isPassedOn: first((project) => project.isPassedOn),
   culpritNames: first((project) => project.culpritNames),
 
   crashProduct: first((project) => project.crashProduct),

@@ -65,6 +65,8 @@ export interface ProjectCode {
   stableName(frame: Frame): string | null;
   /** Overrules the language's kind for a message. */
   messageKind(message: string): string | null;
+  /** Whether a crash is only output that the project passed on, such as a script's or a server's. */
+  isPassedOn(crash: Crash, facts: Facts, codebase: Codebase): boolean | null;
   /** The names that a culprit has had, each of which gives a key. The most lasting comes first. */
   culpritNames(crash: Crash, culprit: Frame, hints: CulpritHints): string[] | null;
 }

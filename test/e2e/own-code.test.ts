@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 // Which frames are the repository's own.
 import { expect, test } from "@jest/globals";
 import { fenced } from "../support/crashes.ts";
@@ -37,4 +38,17 @@ test("the setting overrides the manifest", async () => {
 test("with neither, a module of another name is not taken for the repository's", async () => {
   const world = await createWorld({ repository: "example/bookkeeping" });
   expect(world.comment(await world.open(crash("monthEnd")))).not.toContain("1.4.2");
+});
+
+test.each([
+  ["example/terraform-provider-aws", []],
+  ["example/infrastructure", []],
+  ["example/shelf-kit", ["crash"]],
+])("a script's traceback in Terraform's output gives %s the labels %j", async (repository, labels) => {
+  const world = await createWorld({ repository, settings: "labels: { version: false }" });
+  const traceback = readFileSync("fixtures/logs/python/plain-3.8.txt", "utf8");
+  const issue = await world.open(fenced(`Terraform v1.9.8\non linux_amd64\n\n${traceback}`));
+  expect(world.labels(issue)).toEqual(labels);
+  await world.say(issue, "/triage");
+  expect(world.comment(issue)).not.toMatch(/no crash/i);
 });

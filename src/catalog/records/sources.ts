@@ -36,7 +36,10 @@ export function collectSources({ issue, posts, logs, codebase }: EvidenceInput):
     }
     return sources;
   });
-  return withoutQuotes(all).map((source) => ({ ...source, facts: withProjectVersion(source.facts, codebase) }));
+  return withoutQuotes(all).map((source) => ({
+    ...source,
+    facts: withProjectVersion(withoutPassedOn(source.facts, codebase), codebase),
+  }));
 }
 
 /** An earlier release knew fewer kinds of secret, and its facts stand until their text is read again. */
@@ -57,6 +60,13 @@ export function withProjectVersion(facts: Facts, codebase: IssueRecord["codebase
   return codebase && facts.versionMentions
     ? { ...facts, projectVersion: projects.projectVersion(facts, codebase) }
     : facts;
+}
+
+/** Such a trace is not this repository's crash, and must not hide the error that it came with. */
+function withoutPassedOn(facts: Facts, codebase: IssueRecord["codebase"]): Facts {
+  const crashes = facts.crashes.filter((crash) => !(codebase && projects.isPassedOn(crash, facts, codebase)));
+  if (crashes.length === facts.crashes.length) return facts;
+  return { ...facts, crashes, ...(crashes.length + facts.errors.length === 0 && { hasUnknownFailure: true }) };
 }
 
 /** A quoted crash that an earlier post shows is that post's. Any other came by mail, and is the sender's own. */

@@ -3,6 +3,7 @@ import { crashResourceType } from "./crash-resource.ts";
 import { errorKey, errorText } from "./error-key.ts";
 import { HELPERS, isProgram, PLUMBING } from "./frames.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
+import { isPassedOn } from "./passed-on.ts";
 import * as products from "./products.ts";
 import { completeCrash, isVersionTyped, PROGRESS } from "./reading/crashes.ts";
 import { completeError } from "./reading/diagnostic.ts";
@@ -38,6 +39,7 @@ export const terraform: Project = {
 
   crashProduct: products.crashProduct,
   repositoryProduct: products.repositoryProduct,
+  isPassedOn,
   isNeighbour: products.isNeighbour,
   isWellKnown: products.isWellKnown,
   versionTemplate: products.versionTemplate,
