@@ -71,7 +71,8 @@ test.each(HOSTS)(
       if (chance(0.1) && bugByIssue.has(earlier)) await change(earlier);
       if (count === ISSUES / 2) await deliver(inject("backfill", installed));
       if (chance(0.2) && undelivered.length > 0) await deliver(undelivered.splice(below(undelivered.length), 1)[0]);
-      if (chance(0.01)) {
+      // By the count, since five chances in 500 can all be missed.
+      if (count % 100 === 75) {
         const keys = (await store.keys("data/")).filter((key) => key.includes("/index/"));
         for (const key of keys) await store.inner.put(key, inject("damaged index", Buffer.from("garbage")));
       }
