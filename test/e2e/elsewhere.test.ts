@@ -30,14 +30,8 @@ test("is found in the repository that owns the crashing code", async () => {
   expect(world.labels(repeat)).toContain("known-bug");
 });
 
-test("is found in the owner's own repository of that name", async () => {
-  const provider = "example/terraform-provider-aws";
-  const { world } = await twoTrackers({ provider });
-  expect(world.headline(await world.open(CRASH))).toBe(fixedAs(provider));
-});
-
 test("is found in a listed repository, and not in one that is merely in the store", async () => {
-  const provider = "oakmoor/terraform-provider-aws";
+  const provider = "example/terraform-provider-aws";
   const { world } = await twoTrackers({ provider });
   expect(world.headline(await world.open(CRASH))).toContain("No earlier issue");
   world.repo.setFile(".github/inquest.yml", `alsoSearch: [${provider}]`);

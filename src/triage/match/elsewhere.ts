@@ -48,11 +48,10 @@ export async function withElsewhere(matches: Matches, search: Search): Promise<M
 
 function placesToLook({ main, error }: Matches, { here, alsoSearch }: Search): RepositoryName[] {
   if (!main?.fingerprint?.keys.length && error?.fingerprint.kind !== "error") return [];
-  const library = main?.crash.culprit && languageOf(main.crash).sourceLocation(main.crash.culprit);
-  const home = parseRepositoryName(main?.upstream ?? library?.repository ?? "");
-  // An organisation may track that code in a fork of its own.
-  const homes = home ? [home, { ...home, owner: here.owner }] : [];
-  const names = [...homes, ...alsoSearch.flatMap((text) => parseRepositoryName(text) ?? [])];
+  const library = main?.crash.site && languageOf(main.crash).sourceLocation(main.crash.culprit ?? main.crash.site);
+  const names = [main?.upstream ?? library?.repository ?? "", ...alsoSearch].flatMap(
+    (text) => parseRepositoryName(text) ?? [],
+  );
   return firstDistinct(names, (name) => fullName(name).toLowerCase(), names.length).filter(
     (name) => !sameRepository(name, here),
   );
