@@ -133,8 +133,11 @@ test("a webhook past 25 MB is refused before it ends, and one of 25 MB is taken"
     for (const length of [{}, { "content-length": 300 * MEGABYTE }]) {
       const headers = { ...shell.github.sign(webhook).headers, ...length };
       const sending = request(server.url + path, { method: "POST", headers }).on("error", () => {});
-      sending.write(Buffer.alloc(25 * MEGABYTE + 1));
-      expect((await once(sending, "response"))[0].statusCode).toBe(413);
+      const answered = once(sending, "response");
+      // The answer can come first, and hanging up in the middle of a write fails that write.
+      const written = new Promise((resolve) => sending.write(Buffer.alloc(25 * MEGABYTE + 1), resolve));
+      const [[response], failure] = await Promise.all([answered, written]);
+      expect([response.statusCode, failure ?? null]).toEqual([413, null]);
       sending.destroy();
     }
   }

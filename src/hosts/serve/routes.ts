@@ -1,4 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { finished } from "node:stream";
 import type { Probot } from "probot";
 import { describeError } from "../../jobs/log.ts";
 import { WEBHOOK_PATH } from "./threads.ts";
@@ -18,9 +19,7 @@ export async function appRoutes(probot: Probot): Promise<RequestListener> {
         const body = await readBody(request);
         if (body === null) {
           probot.log.warn({ limitMb: MOST_WEBHOOK_MB }, "Refused a webhook that is too large");
-          // The rest is read and dropped: a sender whose connection is closed would not see the answer.
-          request.resume();
-          return answer(response, 413, `A webhook may hold at most ${MOST_WEBHOOK_MB} MB.\n`);
+          return refuseAsTooLarge(request, response);
         }
         // Probot takes a body that has been read already, and would buffer any other without a limit.
         for (const receive of receivers) if (await receive(Object.assign(request, { body }), response)) return;
@@ -44,6 +43,13 @@ async function readBody(request: IncomingMessage): Promise<string | null> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
+}
+
+/** Ending the response can close the connection, and a sender that is still writing would then miss the answer. */
+function refuseAsTooLarge(request: IncomingMessage, response: ServerResponse): void {
+  const text = `A webhook may hold at most ${MOST_WEBHOOK_MB} MB.\n`;
+  response.writeHead(413, { "content-type": "text/plain", "content-length": text.length }).write(text);
+  finished(request.resume(), () => response.end());
 }
 
 function answer(response: ServerResponse, status: number, text: string): void {
