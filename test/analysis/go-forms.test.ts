@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { go } from "../../src/languages/go/index.ts";
-import { crashIn, goroutine, NIL, panic, prefixed } from "./reports.ts";
+import { commonLayers, crashIn, goroutine, NIL, panic, prefixed } from "./reports.ts";
 
 function fixture(name: string): string {
   const bytes = readFileSync(new URL(`../../fixtures/logs/go/${name}`, import.meta.url));
@@ -13,16 +13,6 @@ function fixture(name: string): string {
 
 const summary = (text: string) =>
   analyzeText(text).crashes.map((crash) => [go.headline(crash), crash.culprit && go.shortName(crash.culprit.function)]);
-
-const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
-const LAYERS: [string, (text: string) => string][] = [
-  ["as printed", (text) => text],
-  ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
-  ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
-  ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text.replaceAll("\t", "#011"))],
-  ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
-  ["at the end of a long log", (text) => LONG_LOG + text],
-];
 
 const range = (index: number, length = index) =>
   `panic: runtime error: index out of range [${index}] with length ${length}`;
@@ -142,7 +132,7 @@ const FORMS = [
   ],
 ] as const;
 
-describe.each(LAYERS)("%s", (_layer, wrap) => {
+describe.each(commonLayers({ tab: "#011" }))("%s", (_layer, wrap) => {
   test.each(FIXTURES)("%s is read", (name, headline, culprit) => {
     expect(summary(wrap(fixture(name).slice(-3000)))).toEqual([[headline, culprit]]);
   });

@@ -50,6 +50,22 @@ export function prefixed(prefix: string, text: string): string {
   return text.replace(/^(?=[\s\S])/gm, prefix);
 }
 
+type Layer = [name: string, wrap: (text: string) => string];
+
+const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
+
+/** What a trace of any language is found under. `tab` is how the journal writes one: rsyslog makes it `#011`. */
+export function commonLayers({ tab = "\t" } = {}): Layer[] {
+  return [
+    ["as printed", (text) => text],
+    ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
+    ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
+    ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text.replaceAll("\t", tab))],
+    ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
+    ["at the end of a long log", (text) => LONG_LOG + text],
+  ];
+}
+
 export function crashIn(text: string): Crash {
   const [crash] = analyzeText(text).crashes;
   if (!crash) throw new Error("The text shows no crash.");

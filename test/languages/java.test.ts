@@ -5,7 +5,7 @@ import { java } from "../../src/languages/java/index.ts";
 import { stripPrefixes } from "../../src/logs/lines/prefixes.ts";
 import { fingerprintCrash } from "../../src/signatures/fingerprint.ts";
 import { findCulprit } from "../../src/signatures/own-code.ts";
-import { crashIn, prefixed } from "../analysis/reports.ts";
+import { commonLayers, crashIn, prefixed } from "../analysis/reports.ts";
 
 const fixture = (name: string) =>
   readFileSync(new URL(`../../fixtures/logs/java/${name}.txt`, import.meta.url), "utf8");
@@ -44,16 +44,10 @@ const FIXTURES = [
   ["suppressed-cause", NO_LABEL, "Shelf.label"],
 ];
 
-const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
 const LAYERS: [string, (text: string) => string][] = [
-  ["as printed", (text) => text],
-  ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
-  ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
-  ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text.replaceAll("\t", "#011"))],
-  ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
+  ...commonLayers({ tab: "#011" }),
   ["in a record's field", (text) => JSON.stringify({ level: "ERROR", message: "failed", stack_trace: text })],
   ["escaped", (text) => JSON.stringify(text).slice(1, -1)],
-  ["at the end of a long log", (text) => LONG_LOG + text],
   ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["with blank lines between", (text) => text.replaceAll("\n", "\n\n")],
   ["HTML-escaped", (text) => text.replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;")],

@@ -4,7 +4,7 @@ import { analyzeText } from "../../src/analysis/analyze.ts";
 import { javascript } from "../../src/languages/javascript/index.ts";
 import { fingerprintCrash, shareKey } from "../../src/signatures/fingerprint.ts";
 import { findCulprit } from "../../src/signatures/own-code.ts";
-import { crashIn, prefixed } from "../analysis/reports.ts";
+import { commonLayers, crashIn, prefixed } from "../analysis/reports.ts";
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/logs/javascript/${name}.txt`, import.meta.url), "utf8");
 const codebase = { owner: "oakmoor", name: "tallybook", packages: [] };
@@ -23,16 +23,10 @@ const stack = (message, ...frames) => `${message}\n${frames.map((frame) => `    
 const FRAMES = [own("readAmount"), own("total", 3)];
 const PLAIN = stack(TRIM, ...FRAMES);
 
-const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
 const LAYERS: [string, (text: string) => string][] = [
-  ["as printed", (text) => text],
-  ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
-  ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
-  ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text)],
-  ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
+  ...commonLayers(),
   ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["escaped for HTML", (text) => text.replace(/[&<>']/g, (mark) => `&#${mark.charCodeAt(0)};`)],
-  ["at the end of a long log", (text) => LONG_LOG + text],
 ];
 
 const FROM_NODE = [

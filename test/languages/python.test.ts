@@ -3,7 +3,7 @@ import { describe, expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { python } from "../../src/languages/python/index.ts";
 import { fingerprintCrash, shareKey } from "../../src/signatures/fingerprint.ts";
-import { crashIn, prefixed } from "../analysis/reports.ts";
+import { commonLayers, crashIn } from "../analysis/reports.ts";
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/logs/python/${name}.txt`, import.meta.url), "utf8");
 const summary = (text) => analyzeText(text).crashes.map((crash) => [python.headline(crash), crash.site?.function]);
@@ -45,15 +45,9 @@ const FIXTURES = [
   ["ipython", IN_PRICE],
 ];
 
-const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
 describe.each([
-  ["as printed", (text) => text],
-  ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
-  ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
-  ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text)],
-  ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
+  ...commonLayers(),
   ["in a field", (text) => JSON.stringify({ level: "error", exc_info: text })],
-  ["at the end of a long log", (text) => LONG_LOG + text],
   ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["escaped for HTML", (text) => text.replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;")],
 ])("%s", (_layer, wrap) => {

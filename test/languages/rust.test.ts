@@ -4,7 +4,7 @@ import { analyzeText } from "../../src/analysis/analyze.ts";
 import { rust } from "../../src/languages/rust/index.ts";
 import { functionName } from "../../src/languages/rust/symbols.ts";
 import { fingerprintCrash, shareKey } from "../../src/signatures/fingerprint.ts";
-import { crashIn, prefixed } from "../analysis/reports.ts";
+import { commonLayers, crashIn } from "../analysis/reports.ts";
 
 const fixture = (name: string) => readFileSync(new URL(`../../fixtures/logs/rust/${name}`, import.meta.url), "utf8");
 const summary = (text: string) =>
@@ -38,14 +38,8 @@ const FIXTURES = [
   ],
 ] as const;
 
-const LONG_LOG = "\n".repeat(300) + `${"step ".repeat(1700)}\n`.repeat(32);
 const LAYERS: [string, (text: string) => string][] = [
-  ["as printed", (text) => text],
-  ["behind a runner's timestamps", (text) => prefixed("2024-01-02T03:04:05.1234567Z ", text)],
-  ["behind a pod's name", (text) => prefixed("shop-7d9f server ", text)],
-  ["in the journal", (text) => prefixed("Jan  2 03:04:05 web-1 shop[812]: ", text)],
-  ["in a container's JSON", (text) => text.replace(/.*\n/g, (log) => `${JSON.stringify({ log })}\n`)],
-  ["at the end of a long log", (text) => LONG_LOG + text],
+  ...commonLayers(),
   ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["HTML-escaped", (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("'", "&#39;")],
 ];
