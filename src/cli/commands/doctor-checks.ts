@@ -12,8 +12,9 @@ import { openStore } from "../../store/open.ts";
 import { ConflictError, type Store } from "../../store/store.ts";
 import { GitHubError } from "../../tracker/errors.ts";
 import { GitHubClient } from "../../tracker/github/client.ts";
+import { listAll } from "../../tracker/github/pages.ts";
 import { InquestOctokit } from "../../tracker/github/probot-octokit.ts";
-import { checkImports, checkSettingsFiles, listAll, listRepositories, Warning } from "./doctor-repositories.ts";
+import { checkImports, checkSettingsFiles, listRepositories, Warning } from "./doctor-repositories.ts";
 
 export interface CheckResult {
   state: "ok" | "warning" | "failed" | "skipped";

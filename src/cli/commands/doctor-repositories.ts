@@ -1,4 +1,5 @@
 // What `doctor` checks in each repository. They are listed by GitHub, since the store may never have heard of one.
+
 import pMap from "p-map";
 import type { Probot } from "probot";
 import * as z from "zod";
@@ -7,8 +8,9 @@ import { SETTINGS_PATH } from "../../config/settings.ts";
 import { loadSettings } from "../../config/settings-file.ts";
 import { CHECKPOINT_NAME, checkpointSchema } from "../../history/backfill.ts";
 import { openStore } from "../../store/open.ts";
-import { type Answer, GitHubClient } from "../../tracker/github/client.ts";
+import { GitHubClient } from "../../tracker/github/client.ts";
 import { ProbotInstallations } from "../../tracker/github/installations.ts";
+import { listAll } from "../../tracker/github/pages.ts";
 import { repositoryShape } from "../../tracker/github/shapes.ts";
 import { fullName } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
@@ -20,16 +22,6 @@ type Installed = RepositoryName & { id: number; installation: number };
 
 const repositoriesShape = z.object({ repositories: z.array(repositoryShape) }).transform((page) => page.repositories);
 const READS_AT_ONCE = 4;
-
-export async function listAll<T>(client: GitHubClient, path: string, shape: z.ZodType<T[]>): Promise<T[]> {
-  const items: T[] = [];
-  for (let url: string | null = `${path}?per_page=100`; url !== null; ) {
-    const answer: Answer = await client.send({ url });
-    items.push(...answer.as(shape));
-    url = answer.nextPage;
-  }
-  return items;
-}
 
 export async function listRepositories(probot: Probot, installations: number[]): Promise<Installed[]> {
   const listOne = async (installation: number): Promise<Installed[]> => {

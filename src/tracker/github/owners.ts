@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { RepositoryName } from "../tracker.ts";
-import type { Answer, GitHubClient } from "./client.ts";
+import type { GitHubClient } from "./client.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
-import { PAGE_SIZE } from "./repository.ts";
+import { listAll } from "./pages.ts";
 
 const listedShape = z.array(
   z.object({ name: z.string(), owner: z.object({ login: z.string() }), has_issues: z.boolean().nullish() }),
@@ -12,32 +12,24 @@ const coveredShape = z.object({ repositories: listedShape }).transform(({ reposi
 /** An owner's repositories that have issues turned on, and that the client can see. Null if there is no such owner. */
 export async function listOwned(client: GitHubClient, owner: string): Promise<RepositoryName[] | null> {
   const name = encodeURIComponent(owner);
-  const ofOrganization = await nullIf(list(client, `/orgs/${name}/repos?`, listedShape), isGone);
+  const ofOrganization = await nullIf(list(client, `/orgs/${name}/repos`, listedShape), isGone);
   if (ofOrganization) return ofOrganization;
   // A person's list by name has only public repositories, even for that person.
   const self = (await nullIf(client.send({ url: "/user" }), isForbidden, isGone))?.as(z.object({ login: z.string() }));
   const isSelf = self?.login.toLowerCase() === owner.toLowerCase();
-  return nullIf(list(client, isSelf ? "/user/repos?affiliation=owner&" : `/users/${name}/repos?`, listedShape), isGone);
+  return nullIf(list(client, isSelf ? "/user/repos?affiliation=owner" : `/users/${name}/repos`, listedShape), isGone);
 }
 
 /** The same for those that an installation covers, with a client that has its token. */
 export function listCovered(client: GitHubClient): Promise<RepositoryName[]> {
-  return list(client, "/installation/repositories?", coveredShape);
+  return list(client, "/installation/repositories", coveredShape);
 }
 
-/** `start` is a path, up to where one more query parameter can follow. */
 async function list(
   client: GitHubClient,
-  start: string,
+  path: string,
   shape: z.ZodType<z.output<typeof listedShape>>,
 ): Promise<RepositoryName[]> {
-  const items: z.output<typeof listedShape> = [];
-  const visited = new Set<string>();
-  for (let url: string | null = `${start}per_page=${PAGE_SIZE}`; url !== null && !visited.has(url); ) {
-    visited.add(url);
-    const answer: Answer = await client.send({ url });
-    items.push(...answer.as(shape));
-    url = answer.nextPage;
-  }
+  const items = await listAll(client, path, shape);
   return items.flatMap(({ name, owner, has_issues }) => (has_issues === false ? [] : { owner: owner.login, name }));
 }

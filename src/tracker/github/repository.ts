@@ -3,9 +3,8 @@ import { RefusedError } from "../errors.ts";
 import { fullName, sameRepository } from "../names.ts";
 import type { Repository, RepositoryName } from "../tracker.ts";
 import type { Answer, Call, GitHubClient } from "./client.ts";
+import { listAll } from "./pages.ts";
 import { repositoryShape } from "./shapes.ts";
-
-export const PAGE_SIZE = 100;
 
 export function repositoryPath({ owner, name }: RepositoryName): string {
   return `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}`;
@@ -46,17 +45,7 @@ export class RepositoryApi {
     return this.send(call);
   }
 
-  /** Every item of a list, through all its pages, or through those that hold the first `limit` items. */
-  async list<Shape extends z.ZodType>(path: string, shape: Shape, limit = Infinity): Promise<z.output<Shape>[]> {
-    const items: z.output<Shape>[] = [];
-    const visited = new Set<string>();
-    let url: string | null = `${path}?per_page=${PAGE_SIZE}`;
-    while (url !== null && !visited.has(url) && visited.size * PAGE_SIZE < limit) {
-      visited.add(url);
-      const answer: Answer = await this.send({ url });
-      items.push(...answer.as(z.array(shape)));
-      url = answer.nextPage;
-    }
-    return items;
+  list<Shape extends z.ZodType>(path: string, shape: Shape, limit?: number): Promise<z.output<Shape>[]> {
+    return listAll(this, path, z.array(shape), limit);
   }
 }

@@ -8,7 +8,8 @@ import * as z from "zod";
 import { GitHubError } from "../errors.ts";
 import { toTime } from "../time.ts";
 import type { Page, PageRequest } from "../tracker.ts";
-import { PAGE_SIZE, type RepositoryApi } from "./repository.ts";
+import { PAGE_SIZE } from "./pages.ts";
+import type { RepositoryApi } from "./repository.ts";
 
 const cursorShape = z.object({
   since: z.string().nullable(),
