@@ -3,10 +3,10 @@ import * as z from "zod";
 import { type Database, type RepositoryEntry, repositoryEntrySchema } from "../catalog/database.ts";
 import { FORMAT, type IssueRecord, recordSchema, toStoredRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
-import { checkJson, DamagedDataError, NewerFormatError, type StoredDocument } from "../catalog/records/stored-json.ts";
+import { checkJson, DamagedDataError, NewerFormatError } from "../catalog/records/stored-json.ts";
 import { count } from "../text/markdown.ts";
 import { describePlace, type JsonEntry } from "../tracker/file/json-values.ts";
-import { CHECKPOINT_NAME, type Checkpoint, checkpointSchema } from "./backfill.ts";
+import { type Checkpoint, checkpointIn, checkpointSchema } from "./backfill.ts";
 
 /** One line of an export. Each repository's line comes before its issues, and `end` shows that the file is whole. */
 const lineSchema = z.discriminatedUnion("type", [
@@ -144,10 +144,6 @@ function parseLine(json: unknown): Line | null {
     if (error instanceof NewerFormatError) throw error;
     return null;
   }
-}
-
-function checkpointIn(database: Database, entry: RepositoryEntry): StoredDocument<Checkpoint> {
-  return database.document(entry, CHECKPOINT_NAME, checkpointSchema);
 }
 
 async function restoreRepository(database: Database, line: RepositoryLine): Promise<Target> {

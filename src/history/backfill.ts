@@ -45,7 +45,9 @@ export const checkpointSchema = storedObject({
 
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-export const CHECKPOINT_NAME = "backfill";
+export function checkpointIn(database: Database, entry: RepositoryEntry): StoredDocument<Checkpoint> {
+  return database.document(entry, "backfill", checkpointSchema);
+}
 
 const PARALLEL_ISSUES = 8;
 const FIXES_PER_STEP = 50;
@@ -75,7 +77,7 @@ export class Backfill {
 
   constructor(database: Database, entry: RepositoryEntry, context: Omit<RepositoryContext, "catalog">) {
     this.#context = { ...context, catalog: database.catalog(entry) };
-    this.#checkpoint = database.document(entry, CHECKPOINT_NAME, checkpointSchema);
+    this.#checkpoint = checkpointIn(database, entry);
     this.#fixes = new FixFinder(context.tracker);
   }
 

@@ -2,7 +2,7 @@ import { outdatedAmong } from "../catalog/bugs/comment-inputs.ts";
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
-import { Backfill, CHECKPOINT_NAME, type Checkpoint, checkpointSchema } from "../history/backfill.ts";
+import { Backfill, type Checkpoint, checkpointIn } from "../history/backfill.ts";
 import type { IssueJob, JobOf } from "../queue/job.ts";
 import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { toTime } from "../tracker/time.ts";
@@ -64,7 +64,7 @@ export async function isImportMissing(
     if (lease && lease.job !== job.id && Date.parse(lease.until) > now()) return false;
   } else {
     if (entry.imported) return false;
-    const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
+    const checkpoint = await checkpointIn(database, entry).read();
     if (checkpoint && (checkpoint.phase === "done" || checkpoint.run > 1)) {
       await database.updateEntry(entry, { imported: true });
       return false;

@@ -4,7 +4,7 @@
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
-import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../history/backfill.ts";
+import { Backfill, checkpointIn } from "../history/backfill.ts";
 import { ANALYSIS_VERSION } from "../model/analysis-version.ts";
 import type { JobOf } from "../queue/job.ts";
 import { type FollowUp, type Handled, jobAfter } from "./follow-up.ts";
@@ -29,7 +29,7 @@ export async function reanalysisIfDue(
   entry: RepositoryEntry,
   database: Database,
 ): Promise<JobOf<"reanalyze">[]> {
-  const checkpoint = await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read();
+  const checkpoint = await checkpointIn(database, entry).read();
   return checkpoint && checkpoint.analysis < ANALYSIS_VERSION ? [reanalysisJob(target)] : [];
 }
 

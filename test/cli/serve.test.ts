@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { freePort } from "../../scripts/free-port.mjs";
 import { Database } from "../../src/catalog/database.ts";
-import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../../src/history/backfill.ts";
+import { Backfill, checkpointIn } from "../../src/history/backfill.ts";
 import { DirectoryStore } from "../../src/store/directory.ts";
 import { createShell } from "../support/cli.ts";
 import { providerCrash } from "../support/crashes.ts";
@@ -119,7 +119,7 @@ describe("inquest doctor", () => {
     const [owner, name] = fullName.split("/");
     const entry = await database.findOrAdd({ id, owner, name });
     const begun = await new Backfill(database, entry, { tracker: {}, now: Date.now }).begin();
-    await database.document(entry, CHECKPOINT_NAME, checkpointSchema).update(() => ({ ...begun, phase }));
+    await checkpointIn(database, entry).update(() => ({ ...begun, phase }));
   }
 
   async function healthy() {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { Database } from "../../src/catalog/database.ts";
 import { readHost } from "../../src/config/host.ts";
 import { exportLines, importLines } from "../../src/history/archive.ts";
-import { Backfill, CHECKPOINT_NAME, checkpointSchema } from "../../src/history/backfill.ts";
+import { Backfill, checkpointIn } from "../../src/history/backfill.ts";
 import { MemoryStore } from "../../src/store/memory.ts";
 import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
@@ -67,7 +67,7 @@ async function setUp() {
 test("an import that is cut, killed or short of a line restores no checkpoint, so a backfill reads the rest", async () => {
   const { exported, restore, backfill, open, entry, catalog } = await setUp();
   const lines = await exported();
-  const checkpoint = (store) => open(store).document(entry, CHECKPOINT_NAME, checkpointSchema).read();
+  const checkpoint = (store) => checkpointIn(open(store), entry).read();
   for (const [given, problem] of [
     [lines.slice(0, 2), "cut short"],
     [[...lines.slice(0, 2), new Error("killed")], "killed"],

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { Database } from "../../catalog/database.ts";
 import { SETTINGS_PATH } from "../../config/settings.ts";
 import { loadSettings } from "../../config/settings-file.ts";
-import { CHECKPOINT_NAME, checkpointSchema } from "../../history/backfill.ts";
+import { checkpointIn } from "../../history/backfill.ts";
 import { openStore } from "../../store/open.ts";
 import { GitHubClient } from "../../tracker/github/client.ts";
 import { ProbotInstallations } from "../../tracker/github/installations.ts";
@@ -38,7 +38,7 @@ export async function checkImports(repositories: Installed[], location: string):
   const unfinished: string[] = [];
   for (const repository of repositories) {
     const entry = await database.findById(repository.id);
-    const checkpoint = entry && (await database.document(entry, CHECKPOINT_NAME, checkpointSchema).read());
+    const checkpoint = entry && (await checkpointIn(database, entry).read());
     if (!checkpoint) missing.push(fullName(repository));
     // A run with a `since` only adds to an import that has finished.
     else if (checkpoint.phase !== "done" && checkpoint.since === null) unfinished.push(fullName(repository));
