@@ -5,7 +5,7 @@ import {
   type Evidence,
   type FoundCrash,
   type FoundError,
-  toolThatRan,
+  productThatCrashed,
 } from "../catalog/records/evidence.ts";
 import type { IssueRecord, Post } from "../catalog/records/record.ts";
 import { productVersion } from "../model/product.ts";
@@ -82,7 +82,7 @@ function failuresShown({ crashes, errors }: Evidence): Found[] {
 function whatFailed(found: Found): BugMatch["failed"] {
   if ("error" in found) return { product: found.product, version: found.version, isError: true };
   return {
-    product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null),
+    product: productThatCrashed(found),
     version: found.crash.version,
   };
 }

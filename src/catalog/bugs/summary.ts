@@ -4,14 +4,19 @@ import { releaseLine } from "../../fixes/versions.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { LoggedError } from "../../model/facts.ts";
-import { projects } from "../../projects/index.ts";
 import {
   type Fingerprint,
   fingerprintCrash,
   fingerprintError,
   SIGNATURE_VERSION,
 } from "../../signatures/fingerprint.ts";
-import { collectEvidence, type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../records/evidence.ts";
+import {
+  collectEvidence,
+  type Evidence,
+  type FoundCrash,
+  type FoundError,
+  productThatCrashed,
+} from "../records/evidence.ts";
 import {
   foreignVerdictSchema,
   hasOldAnalysis,
@@ -123,9 +128,7 @@ export function failuresIn({ crashes, errors }: Summary): Failure[] {
 export function toFailure(found: FoundCrash | FoundError): Failure | null {
   const { fingerprint, isSubject: subject, source } = found;
   const { product, version } =
-    "error" in found
-      ? found
-      : { product: projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null), version: found.crash.version };
+    "error" in found ? found : { product: productThatCrashed(found), version: found.crash.version };
   const postedAt = subject ? null : source.post.createdAt;
   return fingerprint && { fingerprint, subject, postedAt, author: knownAuthor(source), version, product };
 }

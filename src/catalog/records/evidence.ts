@@ -7,7 +7,7 @@ import { distinctFound, type FoundCrash, findCrashes } from "./found-crashes.ts"
 import { type FoundError, findErrors } from "./found-errors.ts";
 import { collectSources, type EvidenceInput, personKey, type Source, withProjectVersion } from "./sources.ts";
 
-export { toolThatRan } from "./found-crashes.ts";
+export { productThatCrashed, toolThatRan } from "./found-crashes.ts";
 export type { FoundCrash, FoundError, Source };
 
 /** A record's evidence, with each person's kept apart. */

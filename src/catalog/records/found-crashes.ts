@@ -3,6 +3,7 @@ import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Facts } from "../../model/facts.ts";
+import type { Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
 import { findCulprit } from "../../signatures/own-code.ts";
@@ -88,4 +89,8 @@ function isNewer(found: FoundCrash, earlier: FoundCrash): boolean {
 /** The tool that ran when this crash happened. */
 export function toolThatRan({ source, personFacts }: FoundCrash): Facts["tool"] {
   return source.facts.tool?.name && source.facts.tool.version ? source.facts.tool : personFacts.tool;
+}
+
+export function productThatCrashed(found: FoundCrash): Product | null {
+  return projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null);
 }

@@ -1,4 +1,4 @@
-import { collectEvidence, toolThatRan } from "../../catalog/records/evidence.ts";
+import { collectEvidence, productThatCrashed } from "../../catalog/records/evidence.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { FixFinder } from "../../fixes/find-fix.ts";
 import { projects } from "../../projects/index.ts";
@@ -16,7 +16,7 @@ export async function findReleasedVersions(
   if (awaited.length === 0) return [];
   // This repository's releases say nothing of another product's, so there the maintainer's word stands.
   const [found] = collectEvidence(record).crashes;
-  const crashed = found && projects.crashProduct(found.crash, toolThatRan(found)?.name ?? null);
+  const crashed = found && productThatCrashed(found);
   if (crashed && crashed !== projects.repositoryProduct(repository.name)) return awaited;
   const released: string[] = [];
   for (const version of awaited) if (await fixes.isReleased(version)) released.push(version);

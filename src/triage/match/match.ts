@@ -3,7 +3,13 @@ import { cameInBurst } from "../../catalog/bugs/bursts.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
 import { type Spread, spreadShownOn } from "../../catalog/bugs/spread.ts";
-import { type Evidence, type FoundCrash, type FoundError, toolThatRan } from "../../catalog/records/evidence.ts";
+import {
+  type Evidence,
+  type FoundCrash,
+  type FoundError,
+  productThatCrashed,
+  toolThatRan,
+} from "../../catalog/records/evidence.ts";
 import type { ForeignVerdict } from "../../catalog/records/record.ts";
 import type { Rule } from "../../config/settings.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
@@ -120,7 +126,7 @@ function regressionsAmong(newerRepeats: FoundCrash[], crashes: MatchedCrash[], i
 function matchCrash(found: FoundCrash, input: MatchInput): MatchedCrash {
   const { crash, fingerprint } = found;
   const tool = toolThatRan(found)?.name ?? null;
-  const product = projects.crashProduct(crash, tool);
+  const product = productThatCrashed(found);
   const bug = fingerprint && findBug(fingerprint, crash.version, input);
   return {
     ...found,
