@@ -41,7 +41,7 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
       settings: settings.ok ? settings.settings : null,
       importing: entry.importing,
       writer: context.tracker,
-      capped: job.cause === "edited",
+      capped: true,
       sinceInstallation: await isSinceInstallation(job, fetched.issue, entry, services),
     });
     const { outcome, record, bugs } = triaged;

@@ -12,10 +12,7 @@ const common = {
   repository: z.object({ id: z.number().int(), owner: z.string(), name: z.string() }),
 };
 
-/**
- * Why an issue is looked at. The work is the same, except that "opened" shows the issue to be newer than the
- * installation, and downloads after "edited" count against the hourly cap.
- */
+/** Why an issue is looked at. The work is the same, except that "opened" shows it to be newer than the installation. */
 const triageCause = z.enum(["opened", "edited", "commented", "state", "asked", "refresh", "retry"]);
 
 const aboutIssue = {

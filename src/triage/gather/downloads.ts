@@ -7,7 +7,7 @@ import { fetchLogs, type LogOptions, unfollowedLog, type WantedLog } from "./log
 export interface DownloadOptions {
   /** Whether links are fetched at all. */
   follow: boolean;
-  /** Given, as true or false, for every event: its new links count against the hourly cap. An import leaves it out. */
+  /** Whether new links count against the hourly cap, as an event's do and an import's do not. */
   capped?: boolean;
   /** Set for a full backfill, which analyses every text again, and fetches each log last fetched before this time. */
   refetchBefore?: string | null;
@@ -35,7 +35,7 @@ export async function downloadDueLogs(
   }
   // A `/triage` was counted when it was accepted, and a new issue's first reading happens only once.
   const isFirstReading = options.sinceInstallation && !bot.sinceInstallation;
-  const isCapped = options.capped !== undefined && !isRerun && !isFirstReading;
+  const isCapped = options.capped && !isRerun && !isFirstReading;
   // A link that was put off is weighed again, since the author may have posted it too.
   const counted = isCapped ? await withoutMaintainers(wanted.filter(isUntried), options) : [];
   const waitFor = ({ link }: WantedLog): string | null =>
