@@ -1,5 +1,5 @@
 // Checked by hand and not with zod, because `inquest analyze` reads this and its start-up time is a promise.
-import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import { DEFAULT_LIMITS, type Limits, MEGABYTE } from "./limits.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -20,7 +20,6 @@ export const DEFAULT_STORE = ".inquest";
 
 const GITHUB_COM = { apiUrl: "https://api.github.com", webUrl: "https://github.com" };
 
-const MEGABYTE = 1024 * 1024;
 const SECOND = 1000;
 
 export const LIMIT_VARIABLES = {

@@ -1,4 +1,4 @@
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 /** The host's limits. Past one, the bot keeps what it has read and names the limit. */
 export interface Limits {

@@ -1,6 +1,9 @@
 import type { Codebase } from "../model/codebase.ts";
 import type { Crash, Frame } from "../model/facts.ts";
 
+// Sample: 3.68.0 or 1.6.0-rc1, but not 1.4.2-dev, which has no tag
+export const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
+
 /** Whose code a frame is. */
 export type Origin =
   /** The language's machinery, through which any crash passes. */

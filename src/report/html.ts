@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { escapeUTF8 } from "entities";
 import { count, joined } from "../text/markdown.ts";
+import { fullName } from "../tracker/names.ts";
 import { monthName, renderChart } from "./chart.ts";
 import { FILTERS, type Filter } from "./filters.ts";
 import type { Overview, UncountedIssue } from "./model.ts";
@@ -11,7 +12,7 @@ import { STYLES } from "./styles.ts";
 /** One page that needs nothing else. Text from issues and logs is in it only as JSON, which the script shows as text. */
 export function renderHtml(overview: Overview): string {
   const { bugs, issueCount, generatedAt } = overview;
-  const name = `${overview.repository.owner}/${overview.repository.name}`;
+  const name = fullName(overview.repository);
   const script = pageScript();
   return renderPage({
     subject: bugs.every(({ kind }) => kind === "crash") ? "Crashes" : "Crashes and errors",

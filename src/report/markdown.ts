@@ -1,4 +1,5 @@
 import { code, count } from "../text/markdown.ts";
+import { fullName } from "../tracker/names.ts";
 import { CLOSABLE_GROUPS } from "./closable-groups.ts";
 import type { ClosableIssue, Overview } from "./model.ts";
 
@@ -8,7 +9,7 @@ const CODE_OR_REFERENCE = /`[^`]*`|#(\d+)/g;
 
 /** The issues that could be closed, as a task list. With no `prefix` for their numbers, it suits only their repository. */
 export function renderMarkdown({ repository, closable }: Overview, prefix = ""): string {
-  const name = code(`${repository.owner}/${repository.name}`);
+  const name = code(fullName(repository));
   if (closable.length === 0) return `No open issue in ${name} could be closed as a duplicate or as already fixed.\n`;
   const sections = CLOSABLE_GROUPS.flatMap(({ kind, heading }) => {
     const issues = closable.filter((issue) => issue.kind === kind);

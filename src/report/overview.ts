@@ -9,6 +9,7 @@ import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { DamagedDataError } from "../catalog/records/stored-json.ts";
 import type { IndexView } from "../catalog/search/view.ts";
 import { redact } from "../logs/secrets/scanner.ts";
+import { fullName } from "../tracker/names.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { BugTally } from "./bug-tally.ts";
@@ -40,7 +41,7 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
   const counted = new Set(all.flatMap(issueNumbers));
   return {
     repository,
-    issuesUrl: `${webUrl}/${repository.owner}/${repository.name}/issues`,
+    issuesUrl: `${webUrl}/${fullName(repository)}/issues`,
     generatedAt: toTime(now),
     issueCount: known.view.size,
     bugs,

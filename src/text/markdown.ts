@@ -10,6 +10,9 @@ const HARMLESS_WORD =
 // ( ) < > and the like, which would end a Markdown link
 const LINK_BREAKER = /[^\w\-.~:/?#&=%+]/gu;
 
+// ```text
+export const FENCE = /^(?:```|~~~)/;
+
 const LONGEST_SPAN = 200;
 
 /** One line, cut to a length, that cannot be taken for the bot's marker or for GitHub's duplicate command. */

@@ -2,6 +2,7 @@
 
 import { fieldsIn } from "../../logs/lines/fields.ts";
 import type { Line } from "../../logs/lines/line.ts";
+import { FENCE } from "../../text/markdown.ts";
 import { panicField, RUNTIME_PANIC, withoutFields } from "./message.ts";
 
 export interface MessageAbove {
@@ -32,8 +33,6 @@ const MESSAGE_KEY = /^(?:msg|message)$/i;
 const RUNTIME_MESSAGE = new RegExp(`(?<value>${RUNTIME_PANIC.source.slice(1)}[^"\`]*)`);
 // Sample: the type that go-errors puts first in *errors.errorString boom, or the columns before a zap message
 const BEFORE_BARE_MESSAGE = /^\*[a-z]\w*\.\w+ |^.*\t/;
-// Sample: the ``` of a code fence
-export const FENCE = /^(?:```|~~~)/;
 
 /** How many lines of text above a stack can still be the handler's own. */
 const MOST_LINES_UP = 3;

@@ -1,4 +1,5 @@
 import type { Frame } from "../../model/facts.ts";
+import { FENCE } from "../../text/markdown.ts";
 import type { PrintedCrash } from "../language.ts";
 import {
   belowOriginalPanic,
@@ -9,7 +10,7 @@ import {
   timeoutRank,
 } from "./failing-frames.ts";
 import { type Announcement, completeMessage, RUNTIME_PANIC } from "./message.ts";
-import { FENCE, type MessageAbove } from "./message-above.ts";
+import type { MessageAbove } from "./message-above.ts";
 import { StackBuilder } from "./stack.ts";
 import { isStandardLibrary, withoutVendorPrefix } from "./symbols.ts";
 

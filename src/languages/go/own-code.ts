@@ -2,6 +2,7 @@ import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Frame } from "../../model/facts.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Origin, OwnCode } from "../own-code.ts";
+import { RELEASED_VERSION } from "../own-code.ts";
 import { moduleOfFile, pseudoVersionCommit } from "./modules.ts";
 import { localName } from "./stable-names.ts";
 import { isStandardLibrary, splitSymbol } from "./symbols.ts";
@@ -17,8 +18,6 @@ const MACHINERY =
   /^(?:runtime[./]|internal\/(?:runtime|abi|bytealg)|testing\.|reflect\.(?:Value\.[Cc]all|makeFuncStub|callReflect)|panic$)/;
 // Sample: main.main.func1, main.init.0
 const ENTRY_POINT = /^main\.(?:main|init|func·\d+|_func_\d+)(?:[.·-]|$)/;
-// Sample: 1.2.3 or 1.6.0-rc1, but not 1.4.2-dev, which has no tag
-const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 // Sample: github.com/, where the next element is an owner and not a project
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|code\.google\.com)\//;
 

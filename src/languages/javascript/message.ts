@@ -17,8 +17,6 @@ const NO_ERROR = /(?<!UnhandledPromiseRejection)Warning: |^Trace(?::|$)|^console
 const JEST_TITLE = /^● (?!Console$)|^Cause:$/;
 // Sample: the ^ under a source excerpt. Its other lines look like any text once their numbers are taken for prefixes.
 export const CARET = /^(?:\| *)?\^+$/;
-// Sample: ```text
-export const FENCE = /^(?:```|~~~)/;
 // Sample: what follows a message on its line: the `] {` of an error with no stack, or an excerpt that lost its breaks
 const AFTER_MESSAGE = /\] \{.*| (?:> )?\d{1,7} \| .*| \d* ?\[ '\w*Error: .*/;
 // Sample: Invalid options:, or ZodError: [

@@ -2,9 +2,10 @@ import type { Line } from "../../logs/lines/line.ts";
 import { prefixBefore, UnknownPrefix } from "../../logs/lines/unknown-prefix.ts";
 import { CAPS } from "../../model/caps.ts";
 import type { Frame } from "../../model/facts.ts";
+import { FENCE } from "../../text/markdown.ts";
 import type { CrashListener, CrashReader } from "../language.ts";
 import { brokenFrame, type FrameLine, readFrameLine } from "./frame-line.ts";
-import { CARET, FENCE, findHeader } from "./message.ts";
+import { CARET, findHeader } from "./message.ts";
 import { isRuntime } from "./own-code.ts";
 
 /** An error and its causes, as far as they have been read. */

@@ -21,7 +21,7 @@ const TYPE_SAYS_ALL = /^(?:Key|Index|ZeroDivision|Unicode\w+|JSONDecode)Error$/;
 const QUOTES_CODE = /^(?:Attribute|Name|UnboundLocal|Type)Error$/;
 // Sample: the 'NoneType' and 'group' of 'NoneType' object has no attribute 'group'
 const QUOTED_NAME = /(?<=')[\w.]+(?=')/g;
-// Sample: the BoolNode.analyse of: BoolNode.analyse not implemented
+// Sample: the Box.weigh of: Box.weigh got no scale
 const METHOD = /(?<=^| )[A-Z][a-z]\w{0,80}\.[a-z_]{5,80}(?= |$)/g;
 // Sample: the suggestion that 3.10 and later add: . Did you mean: 'groups'?
 const SUGGESTION = /\. Did you .*/;

@@ -1,6 +1,7 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Frame } from "../../model/facts.ts";
 import type { Origin, OwnCode } from "../own-code.ts";
+import { RELEASED_VERSION } from "../own-code.ts";
 import { isPlace, isQuery, isRuntime } from "./frames.ts";
 import { readPath } from "./paths.ts";
 import { crateOf, withoutClosures } from "./symbols.ts";
@@ -22,8 +23,6 @@ const ANY_PROGRAMS_CRATE =
   /^(?:(?:my_?)?(?:app|project|crate|test)s?|main|demo|example|foo|hello(?:_world)?|playground|repro|server|client|rust_out|build_script_\w+)\d*$/;
 // Sample: tidepool::main
 const MAIN = /^\w+::main$/;
-// Sample: 1.2.3 or 1.6.0-rc.1
-const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 
 export const ownCode: OwnCode = {
   manifests: {

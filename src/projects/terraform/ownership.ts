@@ -1,4 +1,5 @@
 import { go, importedFrom, moduleOfFile } from "../../languages/go/index.ts";
+import { RELEASED_VERSION } from "../../languages/own-code.ts";
 import type { Crash, Frame, ToolName } from "../../model/facts.ts";
 import type { SourceLocation } from "../../model/product.ts";
 import { baseName } from "../../text/paths.ts";
@@ -9,8 +10,6 @@ const TOOL_REPOSITORIES = { terraform: "hashicorp/terraform", opentofu: "opentof
 /** The organisation that held providers until 2020. Each has moved on, to a place that its import path does not give. */
 const FORMER_OWNER = "terraform-providers/";
 
-// Sample: 3.68.0 or 1.6.0-rc1, but not 1.4.2-dev, which has no tag
-const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;
 // Sample: github.com/hashicorp/terraform/plugin.(*ResourceProviderServer).Apply
 const PROVIDER_SERVER = /\(\*ResourceProviderServer\)/;
 

@@ -3,6 +3,7 @@ import type { Facts, Frame } from "../../model/facts.ts";
 import { OWN_PROJECT, type Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { code, joined, link, word } from "../../text/markdown.ts";
+import { fullName } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
 /** Where the comment will stand. */
@@ -35,7 +36,7 @@ export function setup(
 }
 
 function issueUrl({ webUrl, repository }: CommentPlace, issue: number): string {
-  return `${webUrl}/${repository.owner}/${repository.name}/issues/${issue}`;
+  return `${webUrl}/${fullName(repository)}/issues/${issue}`;
 }
 
 /** A link that leaves no trace on the other issue, for a match that may be wrong. */
