@@ -1,5 +1,4 @@
 // What `doctor` checks in each repository. They are listed by GitHub, since the store may never have heard of one.
-
 import pMap from "p-map";
 import type { Probot } from "probot";
 import * as z from "zod";
