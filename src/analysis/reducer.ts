@@ -2,6 +2,8 @@ import { LANGUAGES } from "../languages/index.ts";
 import { LineCleaner } from "../logs/lines/clean.ts";
 import { LineSelector, lineNumbering } from "../logs/lines/select.ts";
 import { compileTriggers } from "../logs/lines/triggers.ts";
+import { NeedleFinder } from "../logs/needles.ts";
+import { SECRET_NEEDLES } from "../logs/secrets/candidates.ts";
 import { SecretScanner } from "../logs/secrets/scanner.ts";
 import { CAPS } from "../model/caps.ts";
 import { emptyFacts, type Facts } from "../model/facts.ts";
@@ -24,6 +26,9 @@ const TRIGGERS = compileTriggers([
   { literals: [], prose: /<!--|-->/ },
 ]);
 
+/** One search serves both, since it is most of the time that a long log takes. */
+const NEEDLES = new NeedleFinder(TRIGGERS.body, SECRET_NEEDLES);
+
 export const CLEANER = new LineCleaner([...LANGUAGES, ...PROJECTS].flatMap(({ packing }) => packing ?? []));
 
 /** Reduces one text to its facts, a run of lines at a time, in memory that does not grow with the text. */
@@ -43,8 +48,9 @@ export class FactsReducer {
 
   /** Takes the next run of whole lines. */
   push(text: string): void {
-    this.#secrets.scan(text, lineNumbering(text, this.#selector.count + 1));
-    this.#selector.push(text);
+    const [triggers, secrets] = NEEDLES.find(text);
+    this.#secrets.scan(text, lineNumbering(text, this.#selector.count + 1), secrets);
+    this.#selector.push(text, triggers);
   }
 
   get wantsNextLine(): boolean {

@@ -5,7 +5,7 @@ import { LimitError, ReadError } from "./file.ts";
 import { SNIFFED_BYTES, whyNotText } from "./file-kind.ts";
 
 /** A run is a string of whole lines. At this length, analysing every line of one takes a few milliseconds. */
-const RUN_LENGTH = 64 * 1024;
+const RUN_LENGTH = 120 * 1024;
 
 // Sample: the end of "panic: boom\r\n"
 const CARRIAGE_RETURN = /\r{1,2}\n|\r/g;

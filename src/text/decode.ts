@@ -4,8 +4,8 @@ import { DecodeStream, decodeBuffer } from "encoding-sniffer";
 
 /** Only a byte order mark outranks `userEncoding`, so a `<meta charset>` that a log quotes changes nothing. */
 const OPTIONS = { userEncoding: "utf-8", maxBytes: 3 };
-/** Larger strings are freed later, and one character outside Latin-1 doubles the size of its whole string. */
-const PIECE_BYTES = 64 * 1024;
+/** Each piece has a fixed cost, but from 128 KB a string takes pages of its own, which cost more. */
+const PIECE_BYTES = 120 * 1024;
 
 /** Decodes a whole file. */
 export function decodeText(bytes: Uint8Array): string {

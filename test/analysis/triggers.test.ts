@@ -22,7 +22,7 @@ describe.each([...LANGUAGES, ...PROJECTS].filter(({ triggers }) => triggers?.lit
       ({ literal, sample }) => {
         const facts = withoutLines(analyzeText(sample));
         expect(sample).toContain(literal);
-        expect(literal.length).toBeGreaterThanOrEqual(7);
+        expect(literal.length).toBeGreaterThanOrEqual(5);
         expect(facts).not.toEqual(withoutLines(analyzeText("")));
         expect(withoutLines(atEndOfLongLog(sample))).toEqual(facts);
       },

@@ -29,7 +29,7 @@ export const TRIGGERS: Triggers = {
     { literal: "panic. ", sample: "goroutine panic. This is a bug.\nboom\n/src/main.go:10 (0x1a)" },
     { literal: "Panicked", sample: `Test Panicked\nboom\nFull Stack Trace\n${FRAME}` },
     { literal: "throw: ", sample: "throw: all goroutines are asleep - deadlock!" },
-    { literal: "DATA RACE", sample: `WARNING: DATA RACE\nWrite at 0x00c0 by goroutine 14:\n${FRAME}` },
+    { literal: "A RACE", sample: `WARNING: DATA RACE\nWrite at 0x00c0 by goroutine 14:\n${FRAME}` },
     { literal: "Exception 0x", sample: `Exception 0xc0000005 0x0 0x10 0x7ffb\nPC=0x7ffb\n\n${FRAME}` },
     {
       literal: "entation:",

@@ -12,7 +12,7 @@ const IN_STACK = { needsLinesBefore: true, mostHits: 2000 } as const;
 
 const TRIGGERS: Triggers = {
   literals: [
-    { literal: "    at ", sample: "TypeError: boom\n    at total (/app/shop.js:41:7)", ...IN_STACK },
+    { literal: "   at ", sample: "TypeError: boom\n    at total (/app/shop.js:41:7)", ...IN_STACK },
     { literal: "⎯⎯⎯⎯⎯⎯⎯", sample: "TypeError: boom\n ❯ total src/shop.ts:41:7\n\n⎯⎯⎯⎯⎯⎯⎯[1/1]⎯", ...IN_STACK },
     {
       literal: "JavaScript heap",

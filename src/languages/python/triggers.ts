@@ -9,10 +9,10 @@ const PYTEST = "shop/cart.py:12: in total\n    return prices[name]\nE   KeyError
 
 export const TRIGGERS: Triggers = {
   literals: [
-    { literal: "recent call last", sample: `Traceback (most recent call last):\n${FRAME}\nKeyError: 1`, mostHits },
+    { literal: "t call last", sample: `Traceback (most recent call last):\n${FRAME}\nKeyError: 1`, mostHits },
     { literal: '.py", line ', sample: `${FRAME}\nKeyError: 1`, mostHits },
     {
-      literal: "call first):",
+      literal: "l first):",
       sample: `Fatal Python error: Aborted\n\nCurrent thread 0x01 (most recent call first):\n${FRAME}`,
       needsLinesBefore: true,
       mostHits,

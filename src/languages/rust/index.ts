@@ -19,7 +19,7 @@ const TRIGGERS: Triggers = {
     { literal: "failed at '", sample: "task '<main>' failed at 'boom', src/chart.rs:27", mostHits },
     { literal: "panicked (crashed", sample: "The application panicked (crashed).\nMessage:  boom", mostHits },
     { literal: "Panic occurred in", sample: "Panic occurred in file 'src/chart.rs' at line 27", mostHits },
-    { literal: "compiler error", sample: "error: internal compiler error: no type for node", mostHits },
+    { literal: "piler error", sample: "error: internal compiler error: no type for node", mostHits },
   ],
   prose: /stack backtrace:|memory allocation of|upcall fail|had a problem and crashed/,
 };

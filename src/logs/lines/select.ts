@@ -36,8 +36,8 @@ export class LineSelector {
     return this.count <= this.#headLines;
   }
 
-  /** Takes the next run of whole lines. */
-  push(text: string): void {
+  /** Takes the next run of whole lines, and the offsets in it of the triggers' `body` needles. */
+  push(text: string, starts: readonly number[]): void {
     let headEnd = 0;
     for (let line = this.count; line < this.#headLines && headEnd < text.length; line++) {
       headEnd = endOfLine(text, headEnd) + 1;
@@ -45,7 +45,7 @@ export class LineSelector {
     const [head, body] = [text.slice(0, headEnd), text.slice(headEnd)];
     if (head !== "") this.#select(head, this.#headHits(head), this.#triggers.lookBacks(head));
     if (body === "") return;
-    const hits = this.#triggers.body.find(body);
+    const hits = headEnd === 0 ? starts : starts.flatMap((start) => (start < headEnd ? [] : start - headEnd));
     this.#select(body, this.#bodyHits(body, hits), this.#triggers.lookBacks(body, hits));
   }
 
@@ -112,10 +112,10 @@ export class LineSelector {
   }
 
   #skip(text: string, start: number, end: number): void {
-    const before = this.count;
-    for (let position = start; position < end; position = endOfLine(text, position) + 1) this.count++;
     const stretch = text.slice(start, end);
-    this.#skipped = this.count - before >= MOST_LINES_BEFORE ? stretch : lastLines(this.#skipped) + stretch;
+    const count = countLines(stretch);
+    this.count += count;
+    this.#skipped = count >= MOST_LINES_BEFORE ? stretch : lastLines(this.#skipped) + stretch;
   }
 
   #readSkipped(): void {
@@ -127,6 +127,12 @@ export class LineSelector {
 function endOfLine(text: string, position: number): number {
   const end = text.indexOf("\n", position);
   return end === -1 ? text.length : end;
+}
+
+function countLines(text: string): number {
+  let count = text === "" || text.endsWith("\n") ? 0 : 1;
+  for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", end + 1)) count++;
+  return count;
 }
 
 function isNear(text: string, start: number, offset: number | undefined): boolean {

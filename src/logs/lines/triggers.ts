@@ -1,12 +1,12 @@
 import { anyOf, literalPattern } from "../../text/patterns.ts";
-import { NeedleFinder } from "../needles.ts";
+import type { NeedleSet } from "../needles.ts";
 
 /**
  * A literal that wakes a reader. Most lines of a long log are never looked at, so a reader must find its first line by
  * one of these, whatever prefixes and colour codes are around it. It then asks for the lines that follow.
  */
 export interface Trigger {
-  /** At least seven characters. The search is quickest if it starts unlike the common words of a trace. */
+  /** At least five characters. The search is quickest if it starts unlike the common words of a trace. */
   literal: string;
   /** A text that holds the literal and gives a fact. A test checks that it gives the same at the end of a long log. */
   sample: string;
@@ -29,7 +29,7 @@ export interface CompiledTriggers {
   /** A global pattern for the start of a text. */
   head: RegExp;
   /** For the rest, which can be hundreds of megabytes. */
-  body: NeedleFinder;
+  body: NeedleSet;
   /** A sticky pattern of every trigger's `mention`. */
   mention: RegExp;
   /** The offsets of the triggers that need the lines before them, among these hits or else in the whole text. */
@@ -51,7 +51,7 @@ export function compileTriggers(all: readonly Triggers[]): CompiledTriggers {
   const anyUnlimited = anyOf([NEVER, ...unlimited.map(literalPattern)], "y");
   return {
     head: anyOf([...all.flatMap(({ prose }) => prose ?? []), ...literals.map(literalPattern)], "gi"),
-    body: new NeedleFinder(literals),
+    body: { needles: literals },
     mention: anyOf([NEVER, ...triggers.flatMap(({ mention }) => mention ?? [])], "y"),
     lookBacks: (text, hits) =>
       hits?.filter((hit) => looksBack.some((literal) => text.startsWith(literal, hit))) ??

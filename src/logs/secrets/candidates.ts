@@ -1,4 +1,4 @@
-import { NeedleFinder } from "../needles.ts";
+import { NeedleFinder, type NeedleSet } from "../needles.ts";
 import { COLOURS, SECRET_NAME } from "./assignments.ts";
 import { AFTER_PROGRAM, PASSWORD_FLAGS, PROGRAM } from "./command-lines.ts";
 import { TOKEN_SAMPLES } from "./tokens.ts";
@@ -51,16 +51,16 @@ const HINTS: readonly { needles: readonly string[]; confirm: RegExp }[] = [
     needles: TOKEN_SAMPLES.flatMap((sample) => lengthen(sample.toLowerCase(), IN_TOKEN)),
     confirm: new RegExp(`(?:${TOKEN_SAMPLES.join("|").replace(REGEX_SIGN, "\\$&")})[\\w+/.~|%:=-]{8}`),
   },
-  // Sample: mysql -h db -pPASSWORD. The end of a name is searched for, since `mariadb` starts much like `variable`.
+  // Sample: mysql -h db -pPASSWORD
   {
-    needles: Object.keys(PASSWORD_FLAGS).flatMap((program) => lengthen(program.slice(-5), " .\\\"'")),
-    confirm: new RegExp(String.raw`.{4,5}(?<=\b(?:${PROGRAM}))${AFTER_PROGRAM}[\\"', ]{1,8}(?:-|[^\n]{1,200}?[ "']-)`),
+    needles: Object.keys(PASSWORD_FLAGS).flatMap((program) => lengthen(program, " .\\\"'")),
+    confirm: new RegExp(String.raw`\b(?:${PROGRAM})${AFTER_PROGRAM}[\\"', ]{1,8}(?:-|[^\n]{1,200}?[ "']-)`),
   },
   // Sample: -u deploy:PASSWORD, on a line of its own
   { needles: [...lengthen(" -u ", `${IN_TOKEN}"'`), "--user"], confirm: /(?: -u |--user[ =])[^\s:]{1,128}:/ },
 ];
 
-const NEEDLES = new NeedleFinder([...new Set(HINTS.flatMap(({ needles }) => needles))], { ignoreCase: true });
+export const SECRET_NEEDLES: NeedleSet = { needles: HINTS.flatMap(({ needles }) => needles), ignoresCase: true };
 const CONFIRM = new RegExp([...new Set(HINTS.map(({ confirm }) => confirm.source))].join("|"), "iy");
 
 // Sample: postgres://admin:PASSWORD@db   app:PASSWORD@tcp(db), but not C:/go/pkg/mod/acme@v1.2.0
@@ -68,8 +68,16 @@ const AFTER_PASSWORD = /@(?!v\d+\.\d)(?<=:[^\s"@]{0,512}@)/y;
 // Sample: abc8Q~…, an Azure client secret
 const CLIENT_SECRET_MARK = /(?<=\dQ)~/y;
 
-/** The start and end of each line that may hold a secret, in order. */
-export function candidateLines(text: string): [start: number, end: number][] {
+let finder: NeedleFinder<[NeedleSet]> | undefined;
+
+/** The offsets of `SECRET_NEEDLES`, for a text that is searched for nothing else. */
+export function findSecretNeedles(text: string): number[] {
+  finder ??= new NeedleFinder(SECRET_NEEDLES);
+  return finder.find(text)[0];
+}
+
+/** The start and end of each line that may hold a secret, in order. `hits` are the offsets of `SECRET_NEEDLES`. */
+export function candidateLines(text: string, hits: readonly number[]): [start: number, end: number][] {
   const lines = new Map<number, number>();
   /** Returns the offset up to which the text is dealt with. */
   const check = (confirm: RegExp, at: number): number => {
@@ -82,7 +90,7 @@ export function candidateLines(text: string): [start: number, end: number][] {
   };
 
   let done = 0;
-  for (const at of NEEDLES.find(text)) if (at >= done) done = check(CONFIRM, at);
+  for (const at of hits) if (at >= done) done = check(CONFIRM, at);
   for (let at = text.indexOf("@"); at !== -1; at = text.indexOf("@", at + 1)) {
     // Every line of a provider's log has fields such as `@caller=`, and every JSON record has `"@level"`.
     if (text[at - 1] !== " " && text[at - 1] !== '"') at = check(AFTER_PASSWORD, at);

@@ -1,5 +1,5 @@
 import { findAssignedSecrets } from "./assignments.ts";
-import { candidateLines } from "./candidates.ts";
+import { candidateLines, findSecretNeedles } from "./candidates.ts";
 import { findArgumentSecrets } from "./command-lines.ts";
 import { findConnectionSecrets } from "./connections.ts";
 import { hideHomes } from "./home-directories.ts";
@@ -29,10 +29,10 @@ export class SecretScanner {
   #openKey: { text: string; line: number } | null = null;
 
   /** Takes the next run of whole raw lines. `lineAt` gives the line number of an offset in it. */
-  scan(text: string, lineAt: (offset: number) => number): void {
+  scan(text: string, lineAt: (offset: number) => number, hits = findSecretNeedles(text)): void {
     this.#continueKey(text);
     let reportedUpTo = 0;
-    for (const secret of findInCandidateLines(text)) {
+    for (const secret of findInCandidateLines(text, hits)) {
       // Past both caps nothing more can be noted, and `lineAt` may be costly.
       if (this.found.length >= MOST_FOUND && this.#values.size >= MOST_VALUES) return;
       if ("body" in secret) this.#noteKey(text, secret, lineAt(secret.start));
@@ -95,10 +95,10 @@ function findValues(text: string): SecretSpan[] {
   return [findTokens, findConnectionSecrets, findAssignedSecrets, findArgumentSecrets].flatMap((find) => find(text));
 }
 
-function findInCandidateLines(text: string): (SecretSpan | PrivateKey)[] {
+function findInCandidateLines(text: string, hits: readonly number[]): (SecretSpan | PrivateKey)[] {
   const spans: SecretSpan[] = [];
   let mentionsKey = false;
-  for (const [start, end] of candidateLines(text)) {
+  for (const [start, end] of candidateLines(text, hits)) {
     const line = text.slice(start, end);
     mentionsKey ||= line.includes("PRIVATE KEY");
     for (const span of findValues(line)) spans.push({ ...span, start: start + span.start, end: start + span.end });

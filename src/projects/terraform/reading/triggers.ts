@@ -32,8 +32,8 @@ const VERSIONS: Trigger[] = [
   { literal: "rsion: 1.", sample: `${INFO}OpenTofu version: 1.8.0` },
   { literal: "rsion: go", sample: `${INFO}Go runtime version: go1.19.3` },
   { literal: "CLI args: ", sample: `${INFO}CLI args: []string{"terraform", "apply"}` },
-  { literal: "orm v0.", sample: "Terraform v0.12.29\n+ provider.datadog v2.12.1" },
-  { literal: "orm v1.", sample: "Terraform v1.5.7\non linux_amd64" },
+  { literal: "rm v0.", sample: "Terraform v0.12.29\n+ provider.datadog v2.12.1" },
+  { literal: "rm v1.", sample: "Terraform v1.5.7\non linux_amd64" },
   { literal: "Tofu v1.", sample: "OpenTofu v1.8.0" },
   { literal: 'e":"version"', sample: '{"@message":"Terraform 1.5.7","@module":"terraform.ui","type":"version"}' },
 ];
@@ -56,9 +56,7 @@ const PROVIDERS: Trigger[] = [
 
 const RESOURCES: Trigger[] = [
   { literal: "freshing state", sample: "aws_vpc.main: Refreshing state... [id=vpc-1]" },
-  { literal: "ating...", sample: "aws_vpc.main: Creating..." },
-  { literal: "ading...", sample: "data.aws_vpc.main: Reading..." },
-  { literal: "ying...", sample: "aws_vpc.main: Modifying... [id=vpc-1]" },
+  { literal: "ing...", sample: "aws_vpc.main: Modifying... [id=vpc-1]" },
   {
     literal: "] serving ",
     sample: `${INFO}ProviderTransformer: exact match for provider["a/b/aws"] serving module.a.aws_vpc.main`,
