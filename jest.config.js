@@ -12,6 +12,8 @@ export default {
   setupFilesAfterEnv: ["<rootDir>/test/support/after-each-file.ts"],
   // The default leaves one core idle, which on two cores is half of them.
   maxWorkers: "100%",
+  // V8 stops optimising regular expressions in a process that has compiled many, and no test file's code is ever freed.
+  workerIdleMemoryLimit: "300MB",
   testSequencer: "<rootDir>/test/support/sequencer.mjs",
   testTimeout: 60_000,
 };

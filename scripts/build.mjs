@@ -3,10 +3,9 @@ import { build } from "esbuild";
 import { alias } from "./build-alias.mjs";
 
 const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
-// What `inquest analyze` loads is bundled, for a quick start. The rest stays in node_modules, where it can be updated.
-const bundled = new Set(["commander", "encoding-sniffer", "entities", "magic-bytes.js"]);
-// One function of its sixty modules is used.
-bundled.add("d3-array");
+// Loading a package's many files is most of a command's start, so what only computes is bundled. What talks to a
+// network or holds a credential stays in node_modules, where it can be updated, and so does Probot's logger.
+const UNBUNDLED = /^(@aws-sdk\/|@octokit\/|@probot\/|probot$|smee-client$|pino$)/;
 
 await rm("dist", { recursive: true, force: true });
 await build({
@@ -22,7 +21,7 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  external: Object.keys(dependencies).filter((name) => !bundled.has(name)),
+  external: Object.keys(dependencies).filter((name) => UNBUNDLED.test(name)),
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },

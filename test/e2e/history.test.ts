@@ -1,4 +1,4 @@
-import { describe, expect, test } from "@jest/globals";
+import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { coreCrash, fenced, providerCrash } from "../support/crashes.ts";
 import { createWorld, HOUR } from "../support/world.ts";
 
@@ -15,6 +15,13 @@ async function worldWithFix(heading = "3.74.0 (January 28, 2022)") {
   await world.send(world.repo.mergePullRequest(pull));
   return { ...world, pull, report: (version: string) => world.open(fenced(providerCrash({ version }))) };
 }
+
+/** Octokit takes a token that is refused in its first five seconds to be on its way, and sleeps until they are over. */
+function ageTokens() {
+  const doNotFake = ["nextTick", "queueMicrotask", "setImmediate", "setTimeout", "clearTimeout", "performance"];
+  jest.useFakeTimers({ now: Date.now() + 5000, doNotFake });
+}
+afterEach(() => jest.useRealTimers());
 
 describe("fixes", () => {
   test("fixed, so upgrade", async () => {
@@ -238,6 +245,7 @@ describe("the database follows", () => {
     await world.send(other.uninstall());
     expect(await world.store.dump()).not.toContain("evaluateImportIdExpression");
     expect(await world.store.dump()).toContain("readBlockDevices");
+    ageTokens();
     await world.send(world.repo.uninstall());
     await world.send(late);
     await world.settle();
