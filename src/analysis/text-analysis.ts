@@ -1,4 +1,5 @@
-import { undoHardWrap } from "../logs/lines/hard-wrap.ts";
+import { LANGUAGES } from "../languages/index.ts";
+import { Unwrapper } from "../logs/lines/wrapping.ts";
 import type { Facts } from "../model/facts.ts";
 import { FactsReducer } from "./reducer.ts";
 
@@ -6,6 +7,8 @@ import { FactsReducer } from "./reducer.ts";
 const LONGEST_PASTE = 256 * 1024;
 /** A longer text may still be a saved page, or a session that starts with the commands typed. */
 const HEAD_LINES_OF_LOG = 300;
+
+const UNWRAPPER = new Unwrapper(LANGUAGES.map(({ wrapping }) => wrapping));
 
 /** Reduces a text to its facts. A paste is mended whole and read closely, while anything longer streams through. */
 export class TextAnalysis {
@@ -24,7 +27,7 @@ export class TextAnalysis {
 
   finish(): Facts {
     if (this.#log) return this.#log.finish();
-    const { text, originalLine } = undoHardWrap(this.#held.join(""));
+    const { text, originalLine } = UNWRAPPER.unwrap(this.#held.join(""));
     const paste = new FactsReducer(Number.POSITIVE_INFINITY);
     paste.push(text);
     const facts = paste.finish();

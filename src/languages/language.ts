@@ -1,6 +1,7 @@
 import type { Packing } from "../logs/lines/clean.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
+import type { Wrapping } from "../logs/lines/wrapping.ts";
 import type { Crash, Frame, LanguageName } from "../model/facts.ts";
 import type { SourceLocation } from "../model/product.ts";
 import type { OwnCode } from "./own-code.ts";
@@ -10,6 +11,7 @@ export interface Language extends OwnCode {
   name: LanguageName;
   triggers: Triggers;
   packing: Packing;
+  wrapping: Wrapping;
   /** A reader for one text. */
   createReader(listener: CrashListener): CrashReader;
   /** Matches the lines of a stack, which the text search leaves out: stacks are compared as stacks. */

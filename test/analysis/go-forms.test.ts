@@ -164,6 +164,25 @@ test("a fatal error in the runtime keeps its own frames, and not a parked gorout
   });
 });
 
+describe("frames with no header", () => {
+  const frames = goroutine(SITE, CALLER).replace(/.*\n/, "");
+
+  test("are a crash below a sentence that says so", () => {
+    expect(summary(`The server panics on checkout:\n\n\`\`\`\n${frames}\`\`\``)).toEqual([
+      [expect.any(String), "cart.(*Cart).Add"],
+    ]);
+    expect(crashIn(`It crashed with "${NIL}"\n${frames}`).message).toBe(NIL);
+  });
+
+  test.each([
+    ["nobody says so", `These goroutines leak:\n${frames}`],
+    ["their top is cut off", `It panics:\n${frames.replace(/.*\n/, "")}${frames}`],
+    ["they are a parked goroutine's", `No panic, it hangs:\n${inState("select", SITE, CALLER)}`],
+  ])("are none if %s", (_name, text) => {
+    expect(summary(text)).toEqual([]);
+  });
+});
+
 test("frames that gin could not name are told apart by their place", () => {
   const text = `panic recovered:\nboom\n${PANIC_GO} (0x44b77d)\n/app/log/file.go:12 (0x9a12f3)\n/home/ada/x.go:3 (0x1)`;
   expect(crashIn(text).frames.map((frame) => frame.function)).toEqual(["_/log.(file.go:12)", "main.(x.go:3)"]);

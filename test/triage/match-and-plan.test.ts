@@ -16,6 +16,7 @@ const repository = { owner: "example", name: "terraform-provider-aws" };
 const host = readHost({});
 const fixed = (body = providerCrash()) => ({ body, closed: true, remarks: ["Fixed in v3.74.0."] });
 const OTHER = providerCrash({ culprit: "flattenTags", message: "assignment to entry in nil map" });
+const NO_MEMORY = providerCrash({ culprit: "listAll", message: "runtime: out of memory" });
 
 async function imported(drafts) {
   const catalog = memoryCatalog();
@@ -48,6 +49,7 @@ describe.each([
     { known: 2 },
   ],
   ["a marked duplicate's crash", [providerCrash(), { body: OTHER, remarks: ["Duplicate of #1"] }], OTHER, { known: 1 }],
+  ["a crash below one that proves nothing", [providerCrash()], `${NO_MEMORY}\n${providerCrash()}`, { known: 1 }],
   ["a message alone", [providerCrash()], providerCrash().split("goroutine")[0], { known: null }],
   ["another product's fix", [fixed(coreCrash())], coreCrash({ version: "1.9.0" }), { known: 1, status: "fixed" }],
 ])("match of %s", (_name, earlier, body, expected) => {

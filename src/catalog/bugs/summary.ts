@@ -30,7 +30,7 @@ import {
 import { knownAuthor } from "../records/sources.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";
 
-const SUMMARY_VERSION = 2;
+const SUMMARY_VERSION = 3;
 
 /** It rises with the shape of a summary, the signature algorithm and the analysis. An index made with less is rebuilt. */
 export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERSION;

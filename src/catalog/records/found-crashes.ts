@@ -24,7 +24,7 @@ const MOST_CRASHES = 12;
 
 /** One person's crashes, those with a stack first. */
 export function findCrashes(sources: Source[], personFacts: Facts, codebase: Codebase | null): FoundCrash[] {
-  const found = sources.flatMap((source) =>
+  const bySource = sources.map((source) =>
     source.facts.crashes.map((bare) => {
       // A file's own account of the run outranks what the same person's other files say.
       const known = withContext(withContext(bare, source.facts), personFacts);
@@ -36,7 +36,15 @@ export function findCrashes(sources: Source[], personFacts: Facts, codebase: Cod
       return { crash, fingerprint, source, personFacts, isSubject: false };
     }),
   );
-  return [...found.filter(({ fingerprint }) => fingerprint), ...found.filter(({ fingerprint }) => !fingerprint)];
+  // A log often shows a timeout or a refused connection before the crash that can be compared.
+  const found = bySource.flatMap((crashes) =>
+    putFirst(crashes, ({ fingerprint }) => Boolean(fingerprint?.keys.length)),
+  );
+  return putFirst(found, ({ fingerprint }) => fingerprint !== null);
+}
+
+function putFirst<T>(items: T[], isFirst: (item: T) => boolean): T[] {
+  return [...items.filter(isFirst), ...items.filter((item) => !isFirst(item))];
 }
 
 /** Fills in what depends on the repository: the culprit among its own frames, and its version. */

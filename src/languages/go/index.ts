@@ -7,7 +7,7 @@ import { ownCode } from "./own-code.ts";
 import { PanicReader } from "./panics.ts";
 import { isNameless, stableName } from "./stable-names.ts";
 import { isStandardLibrary, shortName } from "./symbols.ts";
-import { PACKING, TRIGGERS } from "./triggers.ts";
+import { PACKING, TRIGGERS, WRAPPING } from "./triggers.ts";
 
 // For projects that are written in Go.
 export { importedFrom, moduleOfFile } from "./modules.ts";
@@ -19,6 +19,7 @@ export const go: Language = {
   ...ownCode,
   triggers: TRIGGERS,
   packing: PACKING,
+  wrapping: WRAPPING,
   createReader: (listener) => new PanicReader(listener),
   stackLine: STACK_LINE,
   isRuntime: (frame) => isStandardLibrary(frame.function),

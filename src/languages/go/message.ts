@@ -26,7 +26,7 @@ const FATAL_SIGNAL = new RegExp(
   String.raw`(?:^|(?<!signal)\s)(?<message>(?:${FATAL_SIGNALS.join("|")}): [a-z][a-z -]*$|Exception 0x[\da-f]{8}(?: 0x[\da-f]+)+$)`,
 );
 // Sample: WARNING: DATA RACE
-const DATA_RACE = /WARNING: DATA RACE$/;
+const DATA_RACE = /WARNING: DATA RACE(?: at 0x[\da-f]+)?$/;
 // Sample: http: panic serving 127.0.0.1:51822: boom, Observed a panic in reconciler: boom, or [PANIC RECOVER] boom
 const LIBRARY_WORDS =
   /(?:http2?: panic serving \S{1,100}:(?= |$)|Observed a panic(?: in \w+)?:(?= \S)|\[PANIC RECOVER\](?= \S)) *(?<message>.*)/;

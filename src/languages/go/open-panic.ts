@@ -42,6 +42,8 @@ export class OpenPanic {
   above: MessageAbove | null = null;
   /** Whether a handler said that the stack is a panic's, though not in the same line as the message. */
   isHeralded = false;
+  /** Whether the reporter said so, just above frames whose header they left out. */
+  isSaidToPanic = false;
   /** How many recover handlers are known to have run. */
   handlers: number;
   hasHeader = false;
@@ -177,6 +179,7 @@ export class OpenPanic {
     if (this.announcement) return frames.length > 0 || this.announcement.proof !== "none";
     if (this.isHeralded) return frames.length > 0;
     if (hasPanicFrame(frames)) return this.hasHeader || isNew;
+    if (this.isSaidToPanic) return frames.length > 1 && !isSelfPrinted(frames);
     // A bare stack is a crash whose message was cut off, unless it is a debugging aid or the rest of an earlier dump.
     return this.hasHeader && frames.some((frame) => frame.line !== null) && !isSelfPrinted(frames) && !hasSeenStack;
   }

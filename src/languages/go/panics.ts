@@ -27,10 +27,13 @@ const HERALD = /panic recovered:$|goroutine panic\. |Test Panicked/;
 const PANIC_FILE = /runtime\/panic\.(?:go|c)(?::\d|")|"source": ?"panic\.go"/;
 // Sample: the end of /src/shop/basket.go:64 (0x9a12f3), or of /src/shop/basket.go:64 +0x1d
 const FRAME_ADDRESS = /\.go:\d+ [(+]0x[\da-f]+\)?$/;
+// Sample: It panics here:, which a reporter writes above the part of a stack that they think matters
+const SAYS_PANIC = /(?:^|\s)(?:[Pp]anic(?:s|ked|king)?|[Cc]rash(?:es|ed)?)(?:[.,:]?$|[,.]? )/;
 
 /** How far apart two lines of one report may be, with other loggers' lines between them. */
 const MOST_INTERLEAVED_LINES = 400;
 const MOST_LINES_AFTER_HERALD = 60;
+const MOST_LINES_AFTER_SAYING = 8;
 const MOST_OPEN_PANICS = 16;
 export const MOST_BARE_STACKS = 1000;
 
@@ -45,13 +48,22 @@ export class PanicReader implements CrashReader {
   #bareStacks = 0;
   #linesSinceBanner = Number.POSITIVE_INFINITY;
   #linesSinceHerald = Number.POSITIVE_INFINITY;
+  #linesSinceSaying = Number.POSITIVE_INFINITY;
 
   constructor(listener: CrashListener) {
     this.#listener = listener;
   }
 
   get wantsNextLine(): boolean {
-    return this.#open.size > 0 || this.#linesSinceBanner < MOST_LINES_BEFORE || this.#isHeralded;
+    return this.#open.size > 0 || this.#linesSinceBanner < MOST_LINES_BEFORE || this.#expectsStack;
+  }
+
+  get #expectsStack(): boolean {
+    return this.#isHeralded || this.#isSaidToPanic;
+  }
+
+  get #isSaidToPanic(): boolean {
+    return this.#linesSinceSaying < MOST_LINES_AFTER_SAYING && !this.#hasSeenStack && this.#open.size === 0;
   }
 
   get #isHeralded(): boolean {
@@ -68,8 +80,11 @@ export class PanicReader implements CrashReader {
 
     this.#linesSinceBanner = isBanner(line.text) ? 0 : this.#linesSinceBanner + 1;
     this.#linesSinceHerald = HERALD.test(line.text) ? 0 : this.#linesSinceHerald + 1;
+    this.#linesSinceSaying = line.level === null && SAYS_PANIC.test(line.text) ? 0 : this.#linesSinceSaying + 1;
 
     const header = HEADER.exec(line.text);
+    // The frames below a header are a goroutine's, whose state says whether it panicked.
+    if (header) this.#linesSinceSaying = Number.POSITIVE_INFINITY;
     const lead = header ? line.text.slice(0, header.index) : line.text;
     // A frame's line of source code may hold the words of an announcement.
     const isSource = this.#open.get(line.logger)?.panic.stack.isNameOfFrame(line.text);
@@ -116,7 +131,7 @@ export class PanicReader implements CrashReader {
 
   /** Libraries print stacks with no header, which are known only by one of their frames. */
   #findHeaderlessStack(line: Line): void {
-    if (!PANIC_FILE.test(line.text) && !(this.#isHeralded && FRAME_ADDRESS.test(line.text))) return;
+    if (!PANIC_FILE.test(line.text) && !(this.#expectsStack && FRAME_ADDRESS.test(line.text))) return;
     const open = this.#open.get(line.logger)?.panic;
     if (open && (open.awaitsStack || line.text.includes(" +0x"))) return;
     this.#learnPrefix(line, PREFIX_OF_FILE);
@@ -124,6 +139,8 @@ export class PanicReader implements CrashReader {
     const start = startOfStack(lines.map(({ text }) => text));
     if (HEADER.test(lines[start - 1]?.text ?? "")) return;
     const panic = this.#addBareStack(lines.slice(0, start), { ...(lines[start] ?? line), text: "" });
+    // An excerpt that starts within a frame has lost the top of its stack, where the fault is.
+    if (panic && FRAME_ADDRESS.test(lines[start]?.text ?? "")) panic.isSaidToPanic = false;
     for (const { text, number } of lines.slice(start)) panic?.take(text, number, true);
   }
 
@@ -135,6 +152,7 @@ export class PanicReader implements CrashReader {
     const panic = new OpenPanic(null, lead.number);
     panic.above = messageAbove(own, lead);
     panic.isHeralded = this.#isHeralded;
+    panic.isSaidToPanic = this.#isSaidToPanic;
     this.#add(panic, lead.logger, panic.above?.number ?? lead.number);
     return panic;
   }

@@ -35,7 +35,7 @@ const NAME_AND_SOURCE = /^(?<name>[\p{L}_(][\p{L}\d_.*/()[\]·-]*):$/u;
 // Sample: /usr/local/go/src/runtime/panic.go:502, with no offset after it
 const ENDS_IN_FILE = /(?:^|\s)(?<file>[^\s"=]*\/[^\s"=/]+\.(?:go|s)):(?<line>\d{1,7})$/;
 // Sample: the end of the second line of any frame that the runtime prints
-const ENDS_IN_OFFSET = /\.(?:go|s):\d+ \+0x[\da-f]+(?: fp=.*)?$/;
+const ENDS_IN_OFFSET = /\.(?:go|s|c|goc):\d+ \+0x[\da-f]+(?: fp=.*)?$/;
 // Sample: {"path":"runtime/panic.go","line":785,"label":"gopanic"}, or one line of it
 const FRAME_FIELDS = /^[[{\s]*"(?:path|file|source|line|label|func|function)":|^[[\]{},\s]+$/;
 const FRAME_KEYS: ReadonlyMap<string, "file" | "line" | "name"> = new Map([

@@ -1,5 +1,6 @@
 import type { Packing } from "../../logs/lines/clean.ts";
 import type { Triggers } from "../../logs/lines/triggers.ts";
+import type { Wrapping } from "../../logs/lines/wrapping.ts";
 import { FATAL_SIGNALS } from "./message.ts";
 import { MOST_BARE_STACKS } from "./panics.ts";
 
@@ -48,4 +49,12 @@ export const PACKING: Packing = {
   joined: /\[running[^\]]{0,40}\]: *[^\s|]|plugin: +panic: /,
   // Sample: the spaces around `goroutine 455 [running]:`
   lostBreak: / (?=panic: |fatal error: |goroutine \d+ |\[signal |created by )|(?<=\]:) /,
+};
+
+export const WRAPPING: Wrapping = {
+  // Sample: /src/shop/basket.go:64, or github.com/oakmoor/shop.(*Basket).Total(0xc000123456)
+  frame: /\.go:\d|0x[\da-f]{4}|github\.com\/[\w./-]+\.\(?\*?\w+\)?[.(]/,
+  // Sample: panic: boom, or a function, which Go does not indent
+  heading:
+    /^(?:(?:github\.com|golang\.org|google\.golang\.org)\/|(?:runtime|main|reflect)[./]|panic[(:]|goroutine \d|created by )/,
 };

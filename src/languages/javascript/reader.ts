@@ -28,6 +28,8 @@ interface Chain {
 const PREFIX = prefixBefore(/(?:at|❯) |FATAL ERROR: /);
 // Sample: shop-7d9f server     at total (/app/sh, but not a message that was joined to its frame
 const INDENTED_FRAME = /^(?:(?!Error).){1,200}? {4}at /;
+// Sample: request failed: TypeError: boom, or a warning, either of which a logger may print above a bare stack
+const NAMES_ERROR = /Error|Exception|Warning|Trace/;
 // Sample: Caused by: TypeError: boom, or jest's Cause:
 const CAUSE = /^(?:[Cc]aused [Bb]y|Cause|cause):/;
 // Sample: ... 5 lines matching cause stack trace ..., Emitted 'error' event on Socket instance at:, or a row of dashes
@@ -107,7 +109,7 @@ export class StackReader implements CrashReader {
   }
 
   #addFrame({ frame, before, after }: FrameLine, line: Line): void {
-    const near = this.#above.filter(({ number }) => line.number - number <= MOST_LINES_ABOVE);
+    const near = this.#above.filter((each) => line.number - each.number <= MOST_LINES_ABOVE && !isStray(each, line));
     const above = near.map((each) => this.#prefix.strip(each));
     // The message of a stack with one frame may have been joined to it.
     if (before.includes("Error")) above.push({ ...line, text: before.trim() });
@@ -182,6 +184,11 @@ export class StackReader implements CrashReader {
 
 function newChain(message: string | null, { number }: Line): Chain {
   return { line: number, message, stacks: [[]], depth: 0, causeDepth: 0, isPastCause: false, isCutShort: false };
+}
+
+/** Whether a line is a logger's record that landed in a stack which was printed bare. */
+function isStray({ level, text }: Line, frame: Line): boolean {
+  return level !== null && frame.level === null && !NAMES_ERROR.test(text);
 }
 
 /** Whether lines between two frames leave them in one stack. Test runners put a source excerpt there. */

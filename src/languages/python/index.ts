@@ -4,13 +4,14 @@ import { messageKind } from "./message-kind.ts";
 import { ownCode } from "./own-code.ts";
 import { eggOf, placeOf } from "./paths.ts";
 import { ExceptionReader } from "./reader.ts";
-import { PACKING, STACK_LINE, TRIGGERS } from "./triggers.ts";
+import { PACKING, STACK_LINE, TRIGGERS, WRAPPING } from "./triggers.ts";
 
 export const python: Language = {
   name: "python",
   ...ownCode,
   triggers: TRIGGERS,
   packing: PACKING,
+  wrapping: WRAPPING,
   createReader: (listener) => new ExceptionReader(listener),
   stackLine: STACK_LINE,
   isRuntime: (frame) => placeOf(frame).kind === "standard",

@@ -60,7 +60,7 @@ export class ExceptionReader implements CrashReader {
       else if (this.#next !== "first member") this.#next = member?.groups?.first ? "first member" : "member";
       this.#linesLeft = MOST_LINES_TO_LINK;
     }
-    if (!this.#pytest.isOpen && !text.startsWith(QUOTED_BY_PYTEST)) this.#traceback.read(text, number);
+    if (!this.#pytest.isOpen && !text.startsWith(QUOTED_BY_PYTEST)) this.#traceback.read(text, number, line.level);
     this.#pytest.read(text, number);
     const isAwaited = this.#traceback.isOpen || (this.#next !== null && this.#pytest.wantsNextLine);
     if (this.#held && !isAwaited && --this.#linesLeft < 0) this.#report();

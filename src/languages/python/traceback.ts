@@ -1,3 +1,4 @@
+import type { Line } from "../../logs/lines/line.ts";
 import type { Frame } from "../../model/facts.ts";
 import { pushFrame, type Raised, toFrame } from "./frames.ts";
 import { exceptionIn } from "./message-kind.ts";
@@ -35,6 +36,8 @@ export class TracebackReader {
   /** "bare" has frames with no header. "waiting" is a fatal error before the stack of the thread that had it. */
   #form: "plain" | "bare" | "ipython" | "waiting" | "fatal" = "plain";
   #linesLeft = 0;
+  /** Whether the frames have no logger's prefix, so that a line which has one is another writer's. */
+  #isUnlogged = false;
   /** The start of a frame's line that was wrapped. */
   #fragment = "";
 
@@ -46,7 +49,7 @@ export class TracebackReader {
     return this.#open !== null;
   }
 
-  read(text: string, line: number): void {
+  read(text: string, line: number, level: Line["level"]): void {
     const header = HEADER.exec(text);
     const fatal = FATAL.exec(text)?.[0];
     if (header || fatal) {
@@ -56,8 +59,12 @@ export class TracebackReader {
     const whole = FRAME_START.test(text) ? text : this.#fragment + text;
     const frame = FRAME.exec(whole)?.groups;
     this.#fragment = !frame && FRAME_START.test(whole) && whole.length < LONGEST_FRAME ? whole : "";
-    if (frame) this.#readFrame(frame, line);
-    else if (this.#open) this.#readOther(text, this.#open);
+    if (frame) {
+      this.#readFrame(frame, line);
+      this.#isUnlogged = level === null;
+    } else if (this.#isUnlogged && level !== null && !exceptionIn(text, false)) {
+      if (this.#open && --this.#linesLeft < 0) this.finish();
+    } else if (this.#open) this.#readOther(text, this.#open);
   }
 
   /** Ends what is open. Frames with neither a header nor an exception are only a quotation. */
@@ -73,6 +80,7 @@ export class TracebackReader {
   #start(form: "plain" | "bare" | "ipython" | "waiting", line: number, message = ""): Raised {
     this.finish();
     this.#form = form;
+    this.#isUnlogged = false;
     this.#linesLeft = MOST_LINES_BETWEEN;
     this.#open = { message, frames: [], line };
     return this.#open;
@@ -103,7 +111,7 @@ export class TracebackReader {
 
   #readThread(text: string, last: Frame | undefined): void {
     const thread = THREAD.exec(text);
-    if (last) this.finish();
+    if (last && (thread || text.startsWith("Extension modules"))) this.finish();
     else if (thread) this.#form = thread.groups?.other ? "waiting" : "fatal";
   }
 

@@ -1,5 +1,6 @@
 import type { Packing } from "../../logs/lines/clean.ts";
 import type { Triggers } from "../../logs/lines/triggers.ts";
+import type { Wrapping } from "../../logs/lines/wrapping.ts";
 
 /** A server can log one traceback for every request. */
 export const MOST_TRACEBACKS = 5000;
@@ -32,6 +33,16 @@ export const PACKING: Packing = {
   // Sample: the spaces before `File "cart.py", line 12` and before `During handling of the above exception`
   lostBreak:
     / (?=File "[^"]{1,400}", line \d|Traceback \(most|The above exception was|During handling of the|Current thread 0x|\+[-+]{8})/,
+};
+
+export const WRAPPING: Wrapping = {
+  // Sample: File "/srv/shop/ca, or pytest's shop/cart.py:12: in tot
+  frame: /^[\s|]+File "|^\S+\.py:\d+: in/,
+  // Sample: KeyError: 'tea', or The above exception was the direct cause
+  heading:
+    /(?<![\w.])[\w.]{0,200}(?:Error|Exception|Interrupt|Exit)(?::|$)|Traceback \(most|(?:The|During handling of the) above exc|(?:Current t|T)hread 0x|Fatal Python error/,
+  // Sample: File "/srv/shop/cart.py", and then line 12, in total, broken at any of its spaces
+  parted: /\bFile\n"[^"\n]*\.py"|\.py",(?:\nline\b| line(?:\n\d+(?:,|$)| \d+,(?:\nin\b| in\n[\w<])))/,
 };
 
 // Sample: File "/srv/shop/cart.py", line 12, in total, or shop/cart.py:12: in total, or the line between two tracebacks

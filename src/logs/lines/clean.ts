@@ -19,6 +19,8 @@ const MOST_NESTING = 3;
 
 // Sample: the #012 that rsyslog writes for a line break, but not the colour #012345
 const SYSLOG_BREAK = /(?:#015)?#012(?![\da-f]{3}\b)/;
+// Sample: where a fence was typed with no line break: ```TypeError: boom, or KeyError: 'tea'```
+const GLUED_FENCE = /(?<=^```)(?=[^`\s]+[ :][^`]*$)|(?=```$)(?<=^[^`]+[^`\s])/;
 const HTML_BREAK = /<br ?\/?>/;
 // Sample: the space before 2020-12-14T08:12:40.311Z [DEBUG], or before 19:02:47.118 STDERR
 const RECORD_BREAK = /<br ?\/?>| (?=\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|\d\d:\d\d:\d\d\.\d{3} STD)/;
@@ -64,6 +66,7 @@ export class LineCleaner {
   #unpack(text: string): string[] | null {
     if (this.#escaped.test(text)) return unescapeText(text).split("\n");
     if (SYSLOG_BREAK.test(text)) return text.split(SYSLOG_BREAK);
+    if (text.includes("```") && GLUED_FENCE.test(text)) return text.split(GLUED_FENCE);
     const lineBreak = this.#joined.test(text) && this.#lostBreaks.find((pattern) => pattern.test(text));
     return lineBreak ? text.split(lineBreak) : null;
   }

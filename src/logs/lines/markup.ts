@@ -20,6 +20,9 @@ const ODD_SPACE = /[\u00a0\u2002-\u200a]|(?<!^)\ufffd/g;
 // Sample: the #011 that rsyslog writes for a tab, or a carriage return that was spelled out at a line's end
 const SPELLED_SPACE = /#011(?![\da-f]{3}\b)|(?:#015|\^M)$/g;
 
+// Sample: the quotes of File “/srv/shop/cart.py”, which forums and word processors curl
+const CURLY_QUOTE = /[‘’“”]/g;
+
 /** Removes what terminals, Markdown and HTML add inside a line. */
 export function stripMarkup(raw: string): string {
   let text = raw;
@@ -28,5 +31,8 @@ export function stripMarkup(raw: string): string {
   if (text.includes("\\") && !WINDOWS_PATH.test(text)) text = text.replace(MARKDOWN_ESCAPE, "");
   if (text.includes("<")) text = text.replace(HTML_TAG, "");
   if (ENTITY.test(text)) text = decodeHTMLStrict(text);
+  // The end of a code span that began on an earlier line.
+  if (text.length > 1 && text.indexOf("`") === text.length - 1) text = text.slice(0, -1);
+  text = text.replace(CURLY_QUOTE, (quote) => ("‘’".includes(quote) ? "'" : '"'));
   return text.replace(SPELLED_SPACE, "\t").replace(ODD_SPACE, " ");
 }
