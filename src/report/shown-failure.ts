@@ -2,7 +2,7 @@ import type { FoundCrash, FoundError } from "../catalog/records/evidence.ts";
 import { languageOf } from "../languages/index.ts";
 import { OWN_PROJECT } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
-import { ownerName, stackRows } from "../triage/wording/crash.ts";
+import { frameName, ownerName, stackRows } from "../triage/wording/crash.ts";
 import { productName } from "../triage/wording/names.ts";
 import type { ShownFailure } from "./model.ts";
 
@@ -27,7 +27,7 @@ function showCrash(found: FoundCrash): ShownFailure | null {
     signature: fingerprint.signature,
     message: crash.message,
     headline: language.headline(crash),
-    culprit: language.shortName(culpritPath),
+    culprit: crash.culprit ? frameName(crash, crash.culprit) : language.shortName(culpritPath),
     culpritPath,
     calledFunction: crash.calledFunction ?? null,
     resourceType: null,

@@ -5,6 +5,8 @@ test.each([
   ["has not moved", 1000, 0, "unknown time left"],
   ["has only just begun", 0, 0, "unknown time left"],
   ["is half-way", 4000, 50, "4s left"],
+  ["needs nearly two minutes", 118_000, 50, "2m0s left"],
+  ["needs nearly two hours", 7_190_000, 50, "2h0m left"],
 ])("a bar that %s says so in words", (_name, ms, done, expected) => {
   jest.useFakeTimers();
   const write = jest.spyOn(process.stderr, "write").mockReturnValue(true);

@@ -8,7 +8,10 @@ const RETRY_DELAYS_MS = [1000, 5000, 20_000];
 
 /** Until the bar has moved it has no rate, and gives the time left as the text "INF" or "NULL". */
 function formatTime(seconds: number, options: Options, rounding: number): string {
-  return Number.isFinite(Number(seconds)) ? bars.Format.TimeFormat(Number(seconds), options, rounding) : "unknown time";
+  if (!Number.isFinite(Number(seconds))) return "unknown time";
+  // Rounded first: the library rounds only the last unit, and so writes 118 seconds as "1m60s".
+  const step = seconds > 3600 ? 60 : seconds > 10 ? rounding : 1;
+  return bars.Format.TimeFormat(Math.round(seconds / step) * step, options, rounding);
 }
 
 /** Progress on standard error: a bar in a terminal, and a line every few seconds in a pipe. */

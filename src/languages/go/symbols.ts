@@ -19,11 +19,14 @@ export function withoutVendorPrefix(name: string): string {
   return name.replace(VENDOR_PREFIX, "");
 }
 
+/** What comes before a receiver or type arguments, since those may hold import paths of their own. */
+function head(name: string): string {
+  return name.split(/[([]/, 1)[0] ?? name;
+}
+
 /** Splits `example.com/a/b.(*T).Run` into its import path and the name within that package. */
 export function splitSymbol(name: string): { importPath: string; local: string } {
-  // A method value names a second import path inside its parentheses.
-  const head = name.split("(", 1)[0] ?? name;
-  const dot = name.indexOf(".", head.lastIndexOf("/") + 1);
+  const dot = name.indexOf(".", head(name).lastIndexOf("/") + 1);
   if (dot === -1) return { importPath: "", local: name };
   return { importPath: name.slice(0, dot).replaceAll("%2e", "."), local: name.slice(dot + 1) };
 }
@@ -31,8 +34,7 @@ export function splitSymbol(name: string): { importPath: string; local: string }
 // Sample: the gridkit/v2.(*Table).Cell of github.com/oakmoor/gridkit/v2.(*Table).Cell
 const LAST_ELEMENT = /(?<=^|\/)(?:[^/]+\/(?=v\d+(?:(?:alpha|beta)\d+)?\.))?[^/]*$/;
 
-/** `ec2.readBlockDevices`, or `hcl/v2.Index`. The types of a generic function may hold import paths of their own. */
+/** `ec2.readBlockDevices`, or `hcl/v2.Index`. */
 export function shortName(name: string): string {
-  const [beforeTypes = ""] = name.split("[");
-  return name.slice(beforeTypes.search(LAST_ELEMENT));
+  return name.slice(head(name).search(LAST_ELEMENT));
 }

@@ -22,10 +22,14 @@ export function ownerName(found: FoundCrash): string | null {
 export function whereItCrashed(found: MatchedCrash): string {
   const owner = ownerName(found);
   const culprit = found.crash.culprit ?? topFrame(found);
-  return joined(", ", [
-    owner && `in ${owner}`,
-    culprit && `at ${code(languageOf(found.crash).shortName(culprit.function), 100)}`,
-  ]);
+  return joined(", ", [owner && `in ${owner}`, culprit && `at ${code(frameName(found.crash, culprit), 100)}`]);
+}
+
+/** A frame's function, or its file and line where the runtime printed a stand-in such as `<anonymous>`. */
+export function frameName(crash: Crash, frame: Frame): string {
+  const { isNameless, shortName } = languageOf(crash);
+  const isStandIn = isNameless(frame) && frame.function.endsWith(">");
+  return (isStandIn && shortPlace(frame)) || shortName(frame.function);
 }
 
 /** For a stack that never leaves the standard library, the frame that its fingerprint blames. */
