@@ -1,7 +1,7 @@
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
 import { decodeFile, encodeFile, type IndexFile, type Manifest, NO_SNAPSHOTS } from "./encoding.ts";
-import { type Layers, stackSegments } from "./layers.ts";
+import { addLayer, type Layers, stackSegments } from "./layers.ts";
 import { EMPTY_SEGMENT, type Segment } from "./segment.ts";
 import { generationOf, Snapshots } from "./snapshots.ts";
 
@@ -27,6 +27,7 @@ export class IndexFiles {
   readonly #journalKey: string;
   readonly #version: number;
   readonly #snapshots: Snapshots;
+  #stacked: Layers = [];
 
   constructor(store: Store, prefix: string, version: number) {
     this.#store = store;
@@ -101,7 +102,15 @@ export class IndexFiles {
       const latest = await this.#store.get(this.#journalKey);
       if (!haveSameSnapshots(this.#decode(latest)?.manifest ?? NO_SNAPSHOTS, manifest)) return this.#open(latest);
     }
-    return { blob, isWhole, manifest, recent, layers: stackSegments([...snapshots, recent]) };
+    return { blob, isWhole, manifest, recent, layers: addLayer(this.#stack(snapshots), recent) };
+  }
+
+  /** Stacking looks up every row, and the snapshots seldom change between two reads, so the last result is kept. */
+  #stack(snapshots: Segment[]): Layers {
+    const isSame =
+      snapshots.length === this.#stacked.length && this.#stacked.every(({ segment }, at) => segment === snapshots[at]);
+    if (!isSame) this.#stacked = stackSegments(snapshots);
+    return this.#stacked;
   }
 
   #decode(blob: StoredBlob | null): IndexFile | null {
