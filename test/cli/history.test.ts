@@ -190,6 +190,16 @@ describe("inquest db and inquest report", () => {
     expect(readFileSync(path("inquest-report.html"), "utf8")).toContain(bug.signature);
   });
 
+  test("show lists a verdict that names another repository's issue", async () => {
+    const { run, path } = await filled();
+    const [key] = readdirSync(path(".inquest/data"));
+    const file = path(`.inquest/data/${key}/issues/4.json`);
+    const repository = { owner: "example", name: "sdk" };
+    const verdict = { kind: "same-as", repository, issue: 7, by: "maintainer", at: "2024-01-02T00:00:00Z", comment: 1 };
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), foreignVerdicts: [verdict] }));
+    expect((await run(["db", "show", `${NAME}#4`])).stdout).toMatch(/Verdict +same-as example\/sdk#7, by maintainer/);
+  });
+
   test("an export restores the whole database in another store", async () => {
     const { run } = await filled();
     await run(["db", "export", "-o", "backup.jsonl.gz"]);

@@ -4,7 +4,13 @@ import { KEYS } from "../../catalog/bugs/summary.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { RepositoryEntry } from "../../catalog/database.ts";
 import { collectEvidence } from "../../catalog/records/evidence.ts";
-import { type IssueRecord, standingDuplicateMark, toStoredRecord, type Verdict } from "../../catalog/records/record.ts";
+import {
+  type ForeignVerdict,
+  type IssueRecord,
+  standingDuplicateMark,
+  toStoredRecord,
+  type Verdict,
+} from "../../catalog/records/record.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { renderHtml } from "../../report/html.ts";
@@ -169,11 +175,15 @@ function describeIssue(record: IssueRecord): string {
     ]),
     ...(mark ? [["Marked", `as a duplicate of #${mark.issue}`]] : []),
     ...(record.fix?.versions ?? []).map(({ version, source }) => ["Fix", `${version}, by ${source}`]),
-    ...record.verdicts.map((verdict) => ["Verdict", `${verdictText(verdict)}, by ${verdict.by} at ${verdict.at}`]),
+    ...[...record.verdicts, ...record.foreignVerdicts].map((verdict) => [
+      "Verdict",
+      `${verdictText(verdict)}, by ${verdict.by} at ${verdict.at}`,
+    ]),
   ]);
 }
 
-function verdictText(verdict: Verdict): string {
+function verdictText(verdict: Verdict | ForeignVerdict): string {
   if (verdict.kind === "ignore") return verdict.kind;
-  return `${verdict.kind} ${verdict.kind === "fixed-in" ? verdict.version : `#${verdict.issue}`}`;
+  if (verdict.kind === "fixed-in") return `${verdict.kind} ${verdict.version}`;
+  return `${verdict.kind} ${"repository" in verdict ? fullName(verdict.repository) : ""}#${verdict.issue}`;
 }
