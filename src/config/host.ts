@@ -1,5 +1,6 @@
 // Checked by hand and not with zod, because `inquest analyze` reads this and its start-up time is a promise.
 import { DEFAULT_LIMITS, type Limits, MEGABYTE } from "./limits.ts";
+import { UsageError } from "./usage-error.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -102,9 +103,11 @@ function apiUrlFor(webUrl: string): string {
   return host === "github.com" || host.endsWith(".ghe.com") ? `${protocol}//api.${host}` : `${webUrl}/api/v3`;
 }
 
-function runnerUrl(env: Environment, name: string): string | null {
-  const url = env[name];
+/** An address that the Actions runner sets, without its last slash. */
+export function runnerUrl(env: Environment, name: string): string | null {
+  const url = env[name]?.trim();
   if (!url) return null;
-  if (!URL.canParse(url)) throw new Error(`${name} is "${url}": set it to a URL, or leave it as the runner sets it.`);
+  if (!URL.canParse(url))
+    throw new UsageError(`${name} is "${url}": set it to a URL, or leave it as the runner sets it.`);
   return url.endsWith("/") ? url.slice(0, -1) : url;
 }

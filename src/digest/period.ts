@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../config/usage-error.ts";
+import { DAY_MS } from "../model/durations.ts";
 import { toTime } from "../tracker/time.ts";
 
 /** From `since`, up to but not including `until`. */
@@ -8,7 +9,6 @@ export interface Period {
   until: string;
 }
 
-export const DAY_MS = 24 * 60 * 60 * 1000;
 export const WEEK_MS = 7 * DAY_MS;
 const A_MONDAY = Date.UTC(1970, 0, 5);
 

@@ -1,8 +1,9 @@
+import { HOUR_MS } from "../model/durations.ts";
 import type { VersionNotes } from "./changelog.ts";
 import { compareVersions, releaseLine } from "./versions.ts";
 
 /** A changelog gives only a day, in any time zone, so its version can have come out this much later. */
-const DAY_MARGIN_MS = 36 * 3_600_000;
+const DAY_MARGIN_MS = 36 * HOUR_MS;
 
 export type Dated<Notes> = Notes & { version: string; date: string };
 

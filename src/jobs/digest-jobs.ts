@@ -10,7 +10,7 @@ import type { Settings } from "../config/settings.ts";
 import { loadSettings } from "../config/settings-file.ts";
 import { buildDigest, type DigestOptions, isEmpty, toItem } from "../digest/digest.ts";
 import type { Place } from "../digest/markdown.ts";
-import { DAY_MS, type Period, WEEK_MS, weekStart } from "../digest/period.ts";
+import { type Period, WEEK_MS, weekStart } from "../digest/period.ts";
 import {
   burstComment,
   burstIdentity,
@@ -19,6 +19,7 @@ import {
   postOnce,
   weeklyComment,
 } from "../digest/post.ts";
+import { DAY_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { describeBugs } from "../report/overview.ts";
 import { fullName } from "../tracker/names.ts";

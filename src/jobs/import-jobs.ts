@@ -3,6 +3,7 @@ import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { Backfill, type Checkpoint, checkpointIn } from "../history/backfill.ts";
+import { HOUR_MS } from "../model/durations.ts";
 import type { IssueJob, JobOf } from "../queue/job.ts";
 import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { toTime } from "../tracker/time.ts";
@@ -25,7 +26,7 @@ const LIVE_RESERVE = 0.3;
 /** How long the issue that showed an import to be missing waits for it. An edit notifies nobody, so it is worth a wait. */
 const HOLD_MS = 30_000;
 /** Longer than a step's retries and the hourly rate limit together. */
-const LEASE_MS = 2 * 60 * 60 * 1000;
+const LEASE_MS = 2 * HOUR_MS;
 
 export async function handleInstall(job: JobOf<"install">, services: Services): Promise<Handled> {
   const { database, installations } = services;

@@ -1,7 +1,8 @@
+import { HOUR_MS } from "../model/durations.ts";
 import type { RateLimitError } from "../tracker/errors.ts";
 
 /** Waits stop growing here, and a limit that comes this long after the last is not a repeat of it. */
-const LONGEST_WAIT_MS = 60 * 60 * 1000;
+const LONGEST_WAIT_MS = HOUR_MS;
 
 /**
  * The limits that installations have met. GitHub wants no requests while one lasts, and each waiting job would spend

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { type Outdated, outdatedAround } from "../catalog/bugs/comment-inputs.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
+import { HOUR_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import type { Tracker } from "../tracker/tracker.ts";
 import { type FollowUp, type Handled, refreshesAfter } from "./follow-up.ts";
@@ -13,7 +14,6 @@ import type { Services } from "./services.ts";
 const ALLOWANCE = 10;
 /** After that, each pause is twice the last, up to an hour. */
 const FIRST_PAUSE_MS = 30_000;
-const HOUR_MS = 60 * 60 * 1000;
 
 const usageSchema = storedObject({
   spent: z.number(),

@@ -1,6 +1,7 @@
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
+import { DAY_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { toTime } from "../tracker/time.ts";
 import { childId, type FollowUp, type Handled, type RepositoryJob, triageAfter } from "./follow-up.ts";
@@ -10,7 +11,7 @@ import type { Services } from "./services.ts";
 /** Between the look-ups that a release sets off, so that they do not crowd out new issues. */
 const RELEASE_SPACING_MS = 500;
 /** How long after an issue was closed by hand a changelog may still come to cite its fix. */
-const UNFIXED_WATCH_MS = 120 * 24 * 60 * 60 * 1000;
+const UNFIXED_WATCH_MS = 120 * DAY_MS;
 
 /** Looks again at each fix that a release could have shipped. */
 export async function handleRelease(job: JobOf<"release">, services: Services): Promise<Handled> {

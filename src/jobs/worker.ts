@@ -1,5 +1,6 @@
 import type { Probot } from "probot";
 import type { Host } from "../config/host.ts";
+import { HOUR_MS } from "../model/durations.ts";
 import type { JobRunner, Queue } from "../queue/queue.ts";
 import type { Store } from "../store/store.ts";
 import { ProbotInstallations } from "../tracker/github/installations.ts";
@@ -19,7 +20,7 @@ export interface WorkerOptions {
 }
 
 /** As often as serverless.yml schedules the same on Lambda. */
-const PERIOD_MS = 60 * 60 * 1000;
+const PERIOD_MS = HOUR_MS;
 
 /**
  * Queues every repository's periodic jobs now, and then once an hour. Returns the function

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../model/durations.ts";
 import { CLOSABLE_GROUPS, type ClosableGroup } from "./closable-groups.ts";
 import { bugFilters, type Filter } from "./filters.ts";
 import type { ClosableIssue, Overview, OverviewBug } from "./model.ts";
@@ -27,7 +28,7 @@ export const RECENT_DAYS = 90;
 export function toPageData({ issuesUrl, generatedAt, bugs, closable, uncounted }: Overview): PageData {
   const bugId = ({ canonical, signature }: OverviewBug | ClosableIssue): string => `${canonical}-${signature}`;
   const withClosable = new Set(closable.map(bugId));
-  const recentSince = Date.parse(generatedAt) - RECENT_DAYS * 86_400_000;
+  const recentSince = Date.parse(generatedAt) - RECENT_DAYS * DAY_MS;
   return {
     issuesUrl,
     bugs: bugs.map((bug) => ({

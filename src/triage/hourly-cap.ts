@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../model/durations.ts";
 import { toTime } from "../tracker/time.ts";
 
 /**
@@ -5,8 +6,6 @@ import { toTime } from "../tracker/time.ts";
  * so the rest of the rounds are the author's alone.
  */
 const HOURLY_CAPS = { author: 5, stranger: 2 };
-
-const HOUR_MS = 60 * 60 * 1000;
 
 /** When the cap next allows a download, or null if it does now. */
 export function cappedUntil(

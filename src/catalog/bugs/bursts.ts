@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../model/durations.ts";
 import type { Bug } from "./bugs.ts";
 import { type Report, summarizedCrash } from "./connected-reports.ts";
 
@@ -9,7 +10,6 @@ export interface Burst {
   issues: number[];
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const WINDOW_MS = 2 * DAY_MS;
 /** The usual rate is that of this much time before the window, or of the bug's whole life if that is shorter. */
 const BASELINE_MS = 60 * DAY_MS;

@@ -1,6 +1,7 @@
 // Equal signatures usually mean one bug. This is where they do not.
 import { group } from "d3-array";
 import { compareVersions } from "../../fixes/versions.ts";
+import { DAY_MS } from "../../model/durations.ts";
 import { conflicts, type Fingerprint } from "../../signatures/fingerprint.ts";
 import { type Report, summarizedCrash } from "./connected-reports.ts";
 
@@ -24,7 +25,7 @@ export interface Episode {
 }
 
 /** After this long, a crash at another line of a function that was fixed is more likely a new bug than the old one. */
-const LONG_AGO_MS = 180 * 24 * 60 * 60 * 1000;
+const LONG_AGO_MS = 180 * DAY_MS;
 
 /** Equal for crashes at one line of one build. */
 export function spotName({ fingerprint }: Pick<Encounter, "fingerprint">): string {

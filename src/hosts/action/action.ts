@@ -6,6 +6,7 @@ import { type Environment, positiveNumber } from "../../config/host.ts";
 import { createLog, describeError } from "../../jobs/log.ts";
 import { runSummary } from "../../jobs/run-summary.ts";
 import { runWorkflow, type WorkflowRun } from "../../jobs/workflow-run.ts";
+import { MINUTE_MS } from "../../model/durations.ts";
 import { GitRefStore } from "../../store/git-ref.ts";
 import { GitRemote } from "../../store/git-remote.ts";
 import { openStore } from "../../store/open.ts";
@@ -25,7 +26,7 @@ export interface ActionOptions {
 
 /** One run of the GitHub Action. Returns the exit status. */
 export async function runAction(options: ActionOptions, env: Environment): Promise<number> {
-  const deadline = Date.now() + (positiveNumber({ "--minutes": options.minutes }, "--minutes", 60_000) ?? 0);
+  const deadline = Date.now() + (positiveNumber({ "--minutes": options.minutes }, "--minutes", MINUTE_MS) ?? 0);
   const runner = await readRunner(env);
   const { name, token, host, event } = runner;
   const log = createLog(env, { write: (line) => process.stdout.write(withoutRunnerCommands(line)) });

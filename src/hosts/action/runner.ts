@@ -1,14 +1,11 @@
 // What the Actions runner gives a step, and what a step may safely print to it.
 import { readFile } from "node:fs/promises";
-import { type Environment, type Host, readHost } from "../../config/host.ts";
+import { type Environment, type Host, readHost, runnerUrl } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { WORKFLOW_EVENTS, type WorkflowRun } from "../../jobs/workflow-run.ts";
 import { decodeText } from "../../text/decode.ts";
 import { parseRepositoryName } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
-
-// https://github.com/
-const LAST_SLASH = /\/$/;
 
 export interface Runner {
   name: RepositoryName;
@@ -23,13 +20,13 @@ export async function readRunner(env: Environment): Promise<Runner> {
   const name = parseRepositoryName(required(env, "GITHUB_REPOSITORY"));
   if (!name) throw new UsageError("GITHUB_REPOSITORY is not a repository: set it to OWNER/NAME.");
   const token = required(env, "GITHUB_TOKEN");
-  const serverUrl = address(env, "GITHUB_SERVER_URL") ?? readHost(env).webUrl;
+  const serverUrl = runnerUrl(env, "GITHUB_SERVER_URL") ?? readHost(env).webUrl;
   const { protocol, host: server } = new URL(serverUrl);
   const isEnterprise = protocol.startsWith("http") && server !== "github.com";
   const host = readHost(isEnterprise ? { ...env, GHE_HOST: server, GHE_PROTOCOL: protocol.slice(0, -1) } : env);
   const eventName = required(env, "GITHUB_EVENT_NAME");
   const payload = WORKFLOW_EVENTS.includes(eventName) ? await readPayload(required(env, "GITHUB_EVENT_PATH")) : {};
-  const apiUrl = address(env, "GITHUB_API_URL") ?? host.apiUrl;
+  const apiUrl = runnerUrl(env, "GITHUB_API_URL") ?? host.apiUrl;
   return { name, token, serverUrl, host: { ...host, apiUrl }, event: { name: eventName, payload } };
 }
 
@@ -45,12 +42,6 @@ function required(env: Environment, name: string): string {
   const value = env[name]?.trim();
   if (value) return value;
   throw new UsageError(`${name} is not set: \`inquest action\` runs in a GitHub workflow, as docs/action.md shows.`);
-}
-
-function address(env: Environment, name: string): string | null {
-  const value = env[name]?.trim();
-  if (value && !URL.canParse(value)) throw new UsageError(`${name} is not a URL: set it to one, or unset it.`);
-  return value?.replace(LAST_SLASH, "") || null;
 }
 
 async function readPayload(path: string): Promise<object> {

@@ -1,9 +1,9 @@
 import { group } from "d3-array";
 import { JSONParse } from "json-with-bigint";
 import * as z from "zod";
+import { MINUTE_MS } from "../../model/durations.ts";
 import type { GitHubClient } from "../../tracker/github/client.ts";
 
-const MINUTE_MS = 60_000;
 /** GitHub redelivers nothing older. */
 const KEPT_MS = 72 * 60 * MINUTE_MS;
 /** The least pause after each failed attempt. Together they outlast a weekend's outage, and then the tries end. */

@@ -1,4 +1,5 @@
 import { GetParametersCommand, type SSMClient } from "@aws-sdk/client-ssm";
+import { MINUTE_MS } from "../../model/durations.ts";
 import { stackVariable } from "./environment.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -6,7 +7,7 @@ export type Ssm = Pick<SSMClient, "send">;
 export type SecretName = "app-id" | "private-key" | "webhook-secret" | "gist-token";
 
 /** Changing a parameter restarts no function, so this is how long a new secret takes to arrive. */
-const KEPT_MS = 5 * 60_000;
+const KEPT_MS = 5 * MINUTE_MS;
 
 /** Secrets by name, of which one that is missing or blank counts as not set. */
 export interface Secrets {

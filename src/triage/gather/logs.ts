@@ -4,6 +4,7 @@ import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { HOUR_MS, MINUTE_MS } from "../../model/durations.ts";
 import { showsAnything } from "../../model/facts.ts";
 import { toTime } from "../../tracker/time.ts";
 import { type Pattern, PatternWatcher } from "../patterns.ts";
@@ -24,7 +25,7 @@ export interface WantedLog {
 }
 
 /** The waits before each further try of a host that stalled or failed. */
-const RETRY_DELAYS_MS = [15_000, 2 * 60_000, 15 * 60_000, 2 * 60 * 60_000];
+const RETRY_DELAYS_MS = [15_000, 2 * MINUTE_MS, 15 * MINUTE_MS, 2 * HOUR_MS];
 const PARALLEL_DOWNLOADS = 4;
 const MOST_FILES_KEPT = 30;
 const MOST_UNREAD_KEPT = 10;

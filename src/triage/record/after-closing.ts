@@ -16,10 +16,10 @@ export function addedAfterClosing(before: IssueRecord, after: IssueRecord, isFul
     digests.has(post.comment) ? digests.get(post.comment) !== post.digest : sawEveryPost && post.createdAt <= closedAt;
   const edited = collectSources(after).filter(wasEdited);
   if (edited.length === 0) return before.addedAfterClosing;
-  const known = new Set(failuresIn(collectSources(before)));
-  return [...new Set([...before.addedAfterClosing, ...failuresIn(edited).filter((name) => !known.has(name))])];
+  const known = new Set(failureDigests(collectSources(before)));
+  return [...new Set([...before.addedAfterClosing, ...failureDigests(edited).filter((name) => !known.has(name))])];
 }
 
-function failuresIn(sources: Source[]): string[] {
+function failureDigests(sources: Source[]): string[] {
   return sources.flatMap(({ facts }) => [...facts.crashes, ...facts.errors].map(failureDigest));
 }

@@ -2,6 +2,7 @@
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import { loadSettings } from "../../config/settings-file.ts";
 import { languageOf } from "../../languages/index.ts";
+import { DAY_MS } from "../../model/durations.ts";
 import type { LanguageName } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
 import { toTime } from "../../tracker/time.ts";
@@ -10,7 +11,7 @@ import type { Analyzed } from "../analyze/analyze.ts";
 import type { RepositoryContext } from "../context.ts";
 
 /** A package is hardly ever renamed, and each reading costs an API request. */
-const FRESH_MS = 7 * 24 * 60 * 60 * 1000;
+const FRESH_MS = 7 * DAY_MS;
 const MOST_PACKAGES = 20;
 
 /** The `ownCode` setting, else what the manifests of the crashes' languages say. Null if the issue has no use for either. */

@@ -98,17 +98,24 @@ function isBuiltInPlugin({ logger }: PrintedCrash): boolean {
 export function completeCrash(crash: Crash, facts: Facts): Crash | null {
   if (crash.component === null) return null;
   const provider = crash.provider ?? (crash.component === "provider" ? providerThatDied(facts) : null);
-  const isCores = crash.component === "core" || isBuiltIntoCore(crash);
-  const version = isCores ? facts.tool?.version : facts.providers.find(({ name }) => name === provider)?.version;
-  return { ...crash, provider, version: crash.version ?? version ?? null };
+  return { ...crash, provider, version: crash.version ?? statedVersion(crash, provider, facts).version ?? null };
 }
 
-export function isVersionTyped(crash: Crash, { tool, providers, trust }: Facts): boolean | null {
+export function isVersionTyped(crash: Crash, facts: Facts): boolean | null {
   if (crash.component === null) return null;
-  const isCores = crash.component === "core" || isBuiltIntoCore(crash);
-  const version = isCores ? tool?.version : providers.find(({ name }) => name === crash.provider)?.version;
-  const level = isCores ? trust?.toolVersion : trust?.providers[crash.provider ?? ""];
-  return version === crash.version && (level ?? TRUST.prose) < TRUST.output;
+  const { version, trust = TRUST.prose } = statedVersion(crash, crash.provider, facts);
+  return version === crash.version && trust < TRUST.output;
+}
+
+/** The version that a text gives for the program that crashed, and how far its source is trusted. */
+function statedVersion(
+  crash: Crash,
+  provider: string | null,
+  { tool, providers, trust }: Facts,
+): { version: string | null | undefined; trust: number | undefined } {
+  return crash.component === "core" || isBuiltIntoCore(crash)
+    ? { version: tool?.version, trust: trust?.toolVersion }
+    : { version: providers.find(({ name }) => name === provider)?.version, trust: trust?.providers[provider ?? ""] };
 }
 
 function providerThatDied({ signs, errors, providers }: Facts): string | null {
