@@ -122,6 +122,7 @@ test.each([
   ["the standard library alone", panic(`${STD}/time.rs:1201`, "overflow when subtracting durations")],
   ["a library alone", panic(`${REGISTRY}/chrono-0.4.38/src/lib.rs:9`, INDEX)],
   ["a vague message alone", panic(`${OWN}/util.rs:19`, VAGUE)],
+  ["a test runner's summary", at("Some tests failed")],
   ["a bare panic alone", at("explicit panic")],
   ["human-panic's notice", fixture("human-panic.txt").split("\n")[0] ?? ""],
 ])("%s proves nothing", (_name, text) => {

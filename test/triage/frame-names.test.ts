@@ -1,6 +1,6 @@
 // How a comment names the place of a crash.
 import { expect, test } from "@jest/globals";
-import { frameName } from "../../src/triage/wording/crash.ts";
+import { frameName, stackRows } from "../../src/triage/wording/crash.ts";
 import { crashIn, panic } from "../analysis/reports.ts";
 
 test.each([
@@ -20,4 +20,10 @@ test.each([
 ])("the top frame is called %s", (name, text) => {
   const crash = crashIn(text);
   expect(frameName(crash, crash.frames[0])).toBe(name);
+});
+
+test("a panic with no backtrace shows its place once", () => {
+  expect(stackRows(crashIn("thread 'main' panicked at src/chart.rs:27:5:\ntide table is empty"))).toEqual([
+    "chart.rs:27",
+  ]);
 });

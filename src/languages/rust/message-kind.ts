@@ -68,7 +68,7 @@ const VAGUE_WORDS = new Set(
   `a an the to of in on at is be was it this that for with and or not no should must never cannot cant could couldnt here
   internal error err fatal bug panic failed failure fail unexpected unexpectedly expected invalid inconsistent state bad
   impossible unreachable happen happened something went wrong oops unknown value assertion invariant violated broken
-  please report occurred explicit found`.split(/\s+/),
+  please report occurred explicit found some test tests`.split(/\s+/),
 );
 const MOST_WORDS = 16;
 const LONGEST_MESSAGE = 600;

@@ -62,7 +62,11 @@ export function stackRows(crash: Crash): string[] {
 function frameRows(crash: Crash, frames: (Frame | null)[]): string[] {
   const names = frames.map((frame) => (frame ? languageOf(crash).shortName(frame.function) : "…"));
   const width = Math.min(Math.max(0, ...names.map((name) => name.length)), WIDEST_FUNCTION);
-  return frames.map((frame, index) => `${names[index]?.padEnd(width)}  ${frame ? shortPlace(frame) : ""}`);
+  return frames.map((frame, index) => {
+    const place = frame ? shortPlace(frame) : "";
+    // A frame with no function is named by its place, which is then shown once.
+    return names[index] === place ? place : `${names[index]?.padEnd(width)}  ${place}`;
+  });
 }
 
 /** `aws 3.68.0 · windows_amd64 · from crash.log, line 14,328 · source at v3.68.0`, or as much of it as is known. */
