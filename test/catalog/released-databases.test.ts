@@ -1,5 +1,6 @@
 // A database that a release stored opens, whole, in every later one. Never rewrite these fixtures: migrate.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { Database } from "../../src/catalog/database.ts";
 import { StoredQueue } from "../../src/queue/stored.ts";
@@ -47,6 +48,19 @@ test.each(["its own index", "an index rebuilt from its records"])(
       { known: 6, knownBy: "error", fixedIn: "1.5.0" },
       { known: 7, elsewhere: { repository: "example/engine", known: 12 } },
     ]);
+  },
+);
+
+test.each(["its own index", "an index rebuilt from its records"])(
+  "format-1-analysis-3 knows crashes in three languages, from %s",
+  async (index) => {
+    const { run, path } = await shellWithCopy("format-1-analysis-3");
+    if (index !== "its own index") rmSync(path(".inquest/data/1001/index"), { recursive: true });
+    const logs = ["python/carets-3.13", "rust/short", "go/http-serving"].map((name) =>
+      resolve(`fixtures/logs/${name}.txt`),
+    );
+    const { json } = await run(["analyze", "--json", "--repo", "example/shelf-kit", ...logs]);
+    expect(json()).toMatchObject([{ known: 1, fixedIn: "1.4.2" }, { known: 4 }, { known: 5 }]);
   },
 );
 
