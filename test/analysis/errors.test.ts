@@ -22,6 +22,7 @@ test.each([
   ["plain", `${UNSUPPORTED}\nThen I gave up.`],
   ["boxed", `╷\n${prefixed("│ ", UNSUPPORTED)}╵\nThen I gave up.`],
   ["in the wrong code page", `${prefixed("Ôöé ", UNSUPPORTED)}Then I gave up.`],
+  ["in Windows-1252", `${prefixed("â”‚ ", UNSUPPORTED)}Then I gave up.`],
   ["without blank lines", UNSUPPORTED.replaceAll("\n\n", "\n")],
   ["as a JSON line", JSON.stringify({ "@message": "Error: Unsupported argument", diagnostic: DIAGNOSTIC })],
   [

@@ -72,3 +72,10 @@ test.each([
   const [first = ""] = text.split("\n");
   expect(analyzeText(text).crashes.map(({ message }) => first.trim().endsWith(message))).toEqual([true]);
 });
+
+test("a traceback that was both curled and joined keeps its frames", () => {
+  const clean = readFileSync("fixtures/logs/python/plain-3.8.txt", "utf8");
+  const joined = clean.trim().replace(/\n\s*/g, " ");
+  expect(crashIn(joined).frames).toHaveLength(crashIn(clean).frames.length);
+  expect(crashIn(joined.replace(/"(.*?)"/g, "“$1”"))).toEqual(crashIn(joined));
+});

@@ -34,3 +34,12 @@ test.each(["goroutine 1 [select, 3 minutes]:", "terraform: not found", "waited [
     expect(CLEANER.clean(text, 1)).toMatchObject([{ text }]);
   },
 );
+
+test.each([
+  "no “tea” isn’t known",
+  "â”‚ no “tea” isn’t known",
+  JSON.stringify({ "@level": "debug", "@message": "no “tea” isn’t known" }),
+  JSON.stringify({ log: JSON.stringify({ "@message": "â”‚ no “tea” isn’t known" }) }),
+])("%j has its quotes straightened, once it is unwrapped", (raw) => {
+  expect(CLEANER.clean(raw, 1)).toMatchObject([{ text: `no "tea" isn't known` }]);
+});

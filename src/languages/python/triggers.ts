@@ -29,10 +29,10 @@ export const PACKING: Packing = {
   // Sample: "exc_info": "Traceback (most recent call last):\n  File \"/srv/shop/cart.py\", line 12, in total\n…
   escaped: /\\n[ |]{1,12}File \\{0,3}"|call last\)\\n|\.py:\d{1,7}: [\w <>]{0,80}\\n/,
   // Sample: Traceback (most recent call last): File "/srv/shop/cart.py", line 12, in total return prices[name] KeyError: 1
-  joined: /call (?:last|first)\):[ |]{1,12}File "|", line \d{1,7},? in .{1,400}? File "/,
+  joined: /call (?:last|first)\):[ |]{1,12}File ["“]|["”], line \d{1,7},? in .{1,400}? File ["“]/,
   // Sample: the spaces before `File "cart.py", line 12` and before `During handling of the above exception`
   lostBreak:
-    / (?=File "[^"]{1,400}", line \d|Traceback \(most|The above exception was|During handling of the|Current thread 0x|\+[-+]{8})/,
+    / (?=File ["“][^"”]{1,400}["”], line \d|Traceback \(most|The above exception was|During handling of the|Current thread 0x|\+[-+]{8})/,
 };
 
 export const WRAPPING: Wrapping = {

@@ -2,7 +2,7 @@ import { anyOf } from "../../text/patterns.ts";
 import { liftStacks, unescapeText } from "./fields.ts";
 import { unwrapJson } from "./json-lines.ts";
 import type { Line } from "./line.ts";
-import { stripMarkup } from "./markup.ts";
+import { straightenQuotes, stripMarkup } from "./markup.ts";
 import { stripPrefixes } from "./prefixes.ts";
 
 /** How a reader's lines look when a logger or a text box has packed them into one. */
@@ -41,7 +41,7 @@ export class LineCleaner {
   /** Usually gives one line, but more if the raw line packs several. */
   clean(raw: string, number: number, depth = 0): Line[] {
     const line = stripPrefixes(stripMarkup(raw), number);
-    if (depth >= MOST_NESTING) return [line];
+    if (depth >= MOST_NESTING) return [{ ...line, text: straightenQuotes(line.text) }];
 
     // A record with `@message` has more to unwrap than its stack.
     const lifted = line.text.includes('"@message"') ? null : liftStacks(line.text);
@@ -51,7 +51,7 @@ export class LineCleaner {
     }
     const record = unwrapJson(line.text);
     const pieces = record ? record.text.split("\n") : this.#unpack(line.text);
-    if (!pieces) return [line];
+    if (!pieces) return [{ ...line, text: straightenQuotes(line.text) }];
     const outer = { number, logger: record?.logger ?? line.logger, level: record?.level ?? line.level };
     return this.#cleanPieces(pieces, outer, depth);
   }

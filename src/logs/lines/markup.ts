@@ -33,6 +33,10 @@ export function stripMarkup(raw: string): string {
   if (ENTITY.test(text)) text = decodeHTMLStrict(text);
   // The end of a code span that began on an earlier line.
   if (text.length > 1 && text.indexOf("`") === text.length - 1) text = text.slice(0, -1);
-  text = text.replace(CURLY_QUOTE, (quote) => ("‘’".includes(quote) ? "'" : '"'));
   return text.replace(SPELLED_SPACE, "\t").replace(ODD_SPACE, " ");
+}
+
+/** Only for a line that is wholly unwrapped: a straight quote would end a JSON string, and spoil the prefix `â”‚`. */
+export function straightenQuotes(text: string): string {
+  return text.replace(CURLY_QUOTE, (quote) => ("‘’".includes(quote) ? "'" : '"'));
 }
