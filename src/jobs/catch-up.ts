@@ -5,7 +5,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { kindOfComment } from "../commands/comment-kind.ts";
-import { DAY_MS } from "../model/durations.ts";
+import { DAY_MS, MINUTE_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { latestTime, toTime } from "../tracker/time.ts";
 import type { Comment, Issue, Page, Tracker } from "../tracker/tracker.ts";
@@ -21,7 +21,7 @@ type CatchUp = JobOf<"catch-up">;
 type Place = NonNullable<CatchUp["place"]>;
 
 /** GitHub's lists can lag, so each catch-up looks again at the end of what the last one saw. */
-const OVERLAP_MS = 5 * 60 * 1000;
+const OVERLAP_MS = 5 * MINUTE_MS;
 /** With no saved place, as after a restore, an older issue is past the time when an answer would be welcome. */
 const FIRST_LOOK_BACK_MS = 3 * DAY_MS;
 

@@ -1,3 +1,4 @@
+import { sort } from "d3-array";
 import { withContext } from "../../analysis/merge.ts";
 import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
 import { languageOf } from "../../languages/index.ts";
@@ -37,14 +38,8 @@ export function findCrashes(sources: Source[], personFacts: Facts, codebase: Cod
     }),
   );
   // A log often shows a timeout or a refused connection before the crash that can be compared.
-  const found = bySource.flatMap((crashes) =>
-    putFirst(crashes, ({ fingerprint }) => Boolean(fingerprint?.keys.length)),
-  );
-  return putFirst(found, ({ fingerprint }) => fingerprint !== null);
-}
-
-function putFirst<T>(items: T[], isFirst: (item: T) => boolean): T[] {
-  return [...items.filter(isFirst), ...items.filter((item) => !isFirst(item))];
+  const found = bySource.flatMap((crashes) => sort(crashes, ({ fingerprint }) => !fingerprint?.keys.length));
+  return sort(found, ({ fingerprint }) => !fingerprint);
 }
 
 /** Fills in what depends on the repository: the culprit among its own frames, and its version. */

@@ -1,11 +1,11 @@
 import { group } from "d3-array";
 import { JSONParse } from "json-with-bigint";
 import * as z from "zod";
-import { MINUTE_MS } from "../../model/durations.ts";
+import { DAY_MS, MINUTE_MS } from "../../model/durations.ts";
 import type { GitHubClient } from "../../tracker/github/client.ts";
 
 /** GitHub redelivers nothing older. */
-const KEPT_MS = 72 * 60 * MINUTE_MS;
+const KEPT_MS = 3 * DAY_MS;
 /** The least pause after each failed attempt. Together they outlast a weekend's outage, and then the tries end. */
 const PAUSES_MS = [1, 15, 60, 180, 480, 960, 1920].map((minutes) => minutes * MINUTE_MS);
 

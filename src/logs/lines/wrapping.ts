@@ -28,6 +28,8 @@ const LEAST_WRAPPED_LINES = 3;
 /** Where lines were clipped and not wrapped, nearly all of them are followed by the start of another. */
 const MOST_FRESH_SHARE = 0.5;
 const WIDEST_MAIL = 200;
+/** A line that has grown this long is joined to no more, which keeps the time linear. */
+const LONGEST_JOINED = 10 * WIDEST_MAIL;
 /** Two lines that start with this many equal characters have a logger's prefix, and so are two records. */
 const PREFIX_LENGTH = 8;
 
@@ -94,7 +96,7 @@ export class Unwrapper {
       if (previous.length !== width || previous.endsWith("  ") || NEW_RECORD.test(line)) return null;
       if (FITTED_END.test(previous) && !line.startsWith(previous.trimEnd().at(-1) ?? "") && !line.startsWith(")"))
         return null;
-      const isNextFrame = INDENTED.test(line) && FRESH_START.test(line) && this.#frame.test(line);
+      const isNextFrame = FRESH_START.test(line) && this.#isIndentedFrame(line);
       return isNextFrame || (COMPLETE_END.test(previous) && this.#isFresh(line, previous)) ? null : "";
     };
   }
@@ -112,7 +114,7 @@ export class Unwrapper {
     return cut.some((index) => {
       const [line = "", next = "", after = ""] = lines.slice(index, index + 3);
       if (next.length === width) return true;
-      if (INDENTED.test(line) && this.#frame.test(line)) return INDENTED.test(after) && !CALL.test(next);
+      if (this.#isIndentedFrame(line)) return INDENTED.test(after) && !CALL.test(next);
       return ENDS_IN_PLACE.test(line + next) && !next.includes(" ");
     });
   }
@@ -120,13 +122,13 @@ export class Unwrapper {
   #stopsShort(line: string, next: string): boolean {
     if (COMPLETE_END.test(line) || FITTED_END.test(line)) return false;
     if (this.#frame.test(next) || NEW_SENTENCE.test(`${line.at(-1)}${next}`)) return false;
-    return (INDENTED.test(line) && this.#frame.test(line)) || this.#heading.test(line);
+    return this.#isIndentedFrame(line) || this.#heading.test(line);
   }
 
   /** Once a frame shows that the text was wrapped at spaces, a message that fills its line goes on in the next. */
   #mailJoint(lines: readonly string[]): Joint | null {
     const isParted = (start: string, rest: string): boolean =>
-      start.length + rest.length < 10 * WIDEST_MAIL && this.#parted.test(`${start.trimEnd()}\n${rest}`);
+      start.length + rest.length < LONGEST_JOINED && this.#parted.test(`${start.trimEnd()}\n${rest}`);
     if (!lines.some((line, index) => isParted(line, lines[index + 1] ?? ""))) return null;
     const isPrinted = (line: string): boolean => this.#frame.test(line) || this.#heading.test(line);
     const width = longestOf(lines, (line) => line.length <= WIDEST_MAIL && BREAKABLE.test(line) && isPrinted(line));
@@ -135,9 +137,13 @@ export class Unwrapper {
       if (isParted(whole, line)) return space;
       const [word = ""] = line.split(" ", 1);
       const isFull = previous.length <= width && previous.length + word.length >= width && width >= NARROWEST_TERMINAL;
-      if (!isFull || whole.length > 10 * WIDEST_MAIL || !this.#heading.test(whole)) return null;
+      if (!isFull || whole.length > LONGEST_JOINED || !this.#heading.test(whole)) return null;
       return INDENTED.test(line) || this.#isFresh(line, previous) || this.#frame.test(line) ? null : space;
     };
+  }
+
+  #isIndentedFrame(line: string): boolean {
+    return INDENTED.test(line) && this.#frame.test(line);
   }
 
   #isFresh(line: string, previous: string): boolean {

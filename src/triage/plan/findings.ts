@@ -1,3 +1,4 @@
+import { sort } from "d3-array";
 import type { Related } from "../../catalog/bugs/related.ts";
 import type { Source } from "../../catalog/records/evidence.ts";
 import type { IssueRecord, LinkedLog } from "../../catalog/records/record.ts";
@@ -43,7 +44,7 @@ export function toFindings(record: IssueRecord, matches: Matches, linkLimit: num
     ...matches,
     answer: chooseAnswer(matches),
     stacklessCrash: findStacklessCrash(matches),
-    logs: [...logs.filter(({ own }) => own), ...logs.filter(({ own }) => !own)],
+    logs: sort(logs, ({ own }) => !own),
     shownRelated: chooseRelated(matches, suggests),
     leaks: sources.filter(({ facts }) => facts.secrets.length > 0),
     gaps: [...record.logs.flatMap(gapsInLog), ...gapPastLimit(record, linkLimit)],
