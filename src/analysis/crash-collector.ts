@@ -7,6 +7,7 @@ import { projects } from "../projects/index.ts";
 import type { ProjectReader } from "../projects/project.ts";
 import { blame } from "../signatures/culprit.ts";
 import { crashIdentity, distinctCrashes, isPartOf } from "./distinct-crashes.ts";
+import { withRaises } from "./statements.ts";
 
 const MOST_COUNTED = 1000;
 
@@ -73,7 +74,7 @@ export class CrashCollector {
 
 function toCrash(language: LanguageName, printed: PrintedCrash): Crash {
   const { message, heading, calledFunction, isCutShort, line } = printed;
-  const frames = printed.frames.slice(0, CAPS.frames);
+  const frames = withRaises(printed.frames.slice(0, CAPS.frames), languageOf({ language }));
   const { site = null, culprit = null } = blame({ language, message, frames }) ?? {};
   const owner = { component: null, provider: null, version: null };
   const optional = {

@@ -1,5 +1,6 @@
 import { CAPS } from "../model/caps.ts";
 import type { Crash, Facts, Frame, LoggedError } from "../model/facts.ts";
+import { statementDigest } from "./statements.ts";
 
 type Clean = (text: string, length?: number) => string;
 
@@ -26,12 +27,15 @@ export function sanitize(facts: Facts, redact: (text: string) => string): Facts 
 }
 
 function cleanCrash(crash: Crash, clean: Clean): Crash {
-  const cleanFrame = ({ function: name, file, line, statement }: Frame): Frame => ({
-    function: clean(name),
-    file: file && clean(file),
-    line,
-    ...(statement && { statement: clean(statement, CAPS.statementLength) }),
-  });
+  const cleanFrame = (frame: Frame): Frame => {
+    const statement = frame.statement && clean(frame.statement, CAPS.statementLength);
+    return {
+      ...frame,
+      function: clean(frame.function),
+      file: frame.file && clean(frame.file),
+      ...(statement && { statement, statementDigest: statementDigest(statement) }),
+    };
+  };
   return {
     ...crash,
     message: clean(crash.message, CAPS.messageLength),

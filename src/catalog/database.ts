@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import { digest } from "../text/digest.ts";
 import { INDEX_VERSION, type Summary, summarySchema, toIndexEntry } from "./bugs/summary.ts";
 import { Catalog } from "./catalog.ts";
+import { DamagedFiles } from "./records/damaged-files.ts";
 import { FORMAT } from "./records/record.ts";
 import { Records, STORE_CONCURRENCY } from "./records/records.ts";
 import { type DamagedDataError, StoredDocument } from "./records/stored-json.ts";
@@ -36,6 +37,10 @@ export const repositoryEntrySchema = storedObject({
   digestedUpTo: z.string().optional(),
   /** The issue that the digest is posted on, as of that job. */
   digestIssue: z.number().int().optional(),
+  /** The issues that it was posted on before. */
+  formerDigestIssues: z.array(z.number().int()).optional(),
+  /** When to look next for deletions that no event told of. */
+  deletionsDueAt: z.string().optional(),
 });
 
 /** A repository's place in the database. */
@@ -59,7 +64,9 @@ const MOST_OPEN_CATALOGS = 16;
  *     data/KEY/commands.json              the latest commands that were answered and changed no record
  *     data/KEY/refreshes.json             how many refreshes non-maintainers have lately caused
  *     data/KEY/jobs.json                  what a run of the Action left for the next
- *     data/KEY/lost/, damaged/            issues to read again, and what was left of their records
+ *     data/KEY/deletions.json             how far the search for deleted issues has come
+ *     data/KEY/lost/, damaged/            issues to read again, and files that could not be read
+ *     data/KEY/retracted/                 issues that lost a text which may still have copies
  */
 export class Database {
   readonly store: Store;
@@ -144,9 +151,14 @@ export class Database {
     return catalog;
   }
 
-  /** A document of the repository's own, erased with it. */
+  /** A document of the repository's own, erased with it. All of these can be made again, so a damaged one is set aside. */
   document<T>({ key }: RepositoryEntry, name: string, schema: z.ZodType<T>): StoredDocument<T> {
-    return new StoredDocument(this.store, `data/${key}/${name}.json`, schema);
+    return new StoredDocument(
+      this.store,
+      `data/${key}/${name}.json`,
+      schema,
+      new DamagedFiles(this.store, `data/${key}`),
+    );
   }
 
   /** Deletes all that is stored of a repository. Its entry by id goes last, so that an interrupted run can be repeated. */

@@ -1,7 +1,10 @@
-import { collectEvidence, type FoundCrash, type FoundError, toolThatRan } from "../catalog/records/evidence.ts";
-import type { ForeignVerdict, IssueRecord, Judged, Verdict } from "../catalog/records/record.ts";
+import type { Bug } from "../catalog/bugs/bugs.ts";
+import { foundFixes } from "../catalog/bugs/bugs.ts";
+import { collectEvidence, type FoundCrash, type FoundError } from "../catalog/records/evidence.ts";
+import type { IssueRecord } from "../catalog/records/record.ts";
+import type { ForeignVerdict, Judged, Verdict } from "../catalog/records/verdicts.ts";
+import { NO_FIX, toJudged } from "../catalog/records/verdicts.ts";
 import { releaseLine } from "../fixes/versions.ts";
-import type { LoggedError } from "../model/facts.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import { sameRepository } from "../tracker/names.ts";
 import type { Comment } from "../tracker/tracker.ts";
@@ -15,6 +18,8 @@ export interface Accepted {
   commands: Command[];
   /** The records of the issues that the commands name. */
   others: IssueRecord[];
+  /** The issue's bug, as it stood before. */
+  bug: Bug | null;
   /** Whether the bot's comment is on the issue. */
   hasComment: boolean;
 }
@@ -27,7 +32,11 @@ export function withCommands(record: IssueRecord, accepted: Accepted): IssueReco
   return { ...done, bot: { ...done.bot, handled: [...done.bot.handled, id].slice(-MOST_HANDLED) } };
 }
 
-function withCommand(record: IssueRecord, command: Command, { comment, others, hasComment }: Accepted): IssueRecord {
+function withCommand(
+  record: IssueRecord,
+  command: Command,
+  { comment, others, bug, hasComment }: Accepted,
+): IssueRecord {
   const { bot } = record;
   const given = { comment: comment.id, by: comment.author.login, at: comment.createdAt };
   const kept = record.verdicts.filter((verdict) => verdict.kind !== "ignore" || verdict.comment > comment.id);
@@ -50,10 +59,10 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
         bot: { ...bot, asked: false, replyPending: true },
       };
     case "fixed-in": {
-      const [found] = subjectFailures(record);
-      const subject = { own: toJudged(found), ownError: judgedError(found) };
+      const fix = { ...given, kind: command.kind, ownKeys: keysOf(subjectFailures(record)[0]) };
+      const verdicts = command.versions.map((version) => ({ ...fix, version, released: false }));
       return judged(
-        command.versions.map((version) => ({ ...given, kind: command.kind, version, released: false, ...subject })),
+        verdicts.length > 0 ? verdicts : [{ ...fix, version: NO_FIX, released: true, withdrawn: foundFixes(bug) }],
       );
     }
     case "same-as":
@@ -63,10 +72,10 @@ function withCommand(record: IssueRecord, command: Command, { comment, others, h
         const foreignVerdicts = withForeignVerdict(record.foreignVerdicts, { ...given, kind, issue, repository });
         return { ...judged([]), foreignVerdicts };
       }
-      const other = others.find(({ number }) => number === command.issue);
+      if (kind === "different-from") return judged([{ ...given, kind, issue }]);
+      const other = others.find(({ number }) => number === issue);
       const [own, theirs] = pairFailures(subjectFailures(record), other ? subjectFailures(other) : []);
-      const errors = { ownError: judgedError(own), theirError: judgedError(theirs) };
-      return judged([{ ...given, kind, issue, own: toJudged(own), theirs: toJudged(theirs), ...errors }]);
+      return judged([{ ...given, kind, issue, ownKeys: keysOf(own), theirKeys: keysOf(theirs) }]);
     }
   }
 }
@@ -89,7 +98,8 @@ function withForeignVerdict(verdicts: ForeignVerdict[], verdict: ForeignVerdict)
 
 function verdictTopic(verdict: Verdict): string {
   if (verdict.kind === "ignore") return verdict.kind;
-  return verdict.kind === "fixed-in" ? `v${releaseLine(verdict.version)}` : `#${verdict.issue}`;
+  if (verdict.kind !== "fixed-in") return `#${verdict.issue}`;
+  return verdict.version === NO_FIX ? NO_FIX : `v${releaseLine(verdict.version)}`;
 }
 
 type Found = FoundCrash | FoundError;
@@ -110,10 +120,6 @@ function pairFailures(own: Found[], theirs: Found[]): [Found | undefined, Found 
   return [own[0], theirs[0]];
 }
 
-function toJudged(found: Found | undefined): Judged {
-  return found && "crash" in found ? { crash: found.crash, tool: toolThatRan(found)?.name ?? null } : null;
-}
-
-function judgedError(found: Found | undefined): LoggedError | undefined {
-  return found && "error" in found ? found.error : undefined;
+function keysOf(found: Found | undefined): Judged | undefined {
+  return found && toJudged("crash" in found ? found.crash : found.error, found.fingerprint);
 }

@@ -6,6 +6,7 @@ import { commandLines } from "./lines.ts";
 export type Command =
   | { kind: "triage" }
   | { kind: "same-as" | "different-from"; issue: number; repository?: RepositoryName }
+  /** `fixed-in none` has no versions. */
   | { kind: "fixed-in"; versions: string[] }
   | { kind: "ignore" }
   | { kind: "help" };
@@ -25,8 +26,8 @@ export const VERBS: readonly Verb[] = ["same-as", "different-from", "fixed-in", 
 
 export const MOST_COMMANDS = 10;
 
-// v1.9.8, 1.6.0-rc1
-const FULL_VERSION = /^v?\d+\.\d+\.\d+/i;
+// v1.9.8, 1.6.0-rc1, 3.0rc1, but not v1.9, which may mean any release of that line
+const FULL_VERSION = /^v?\d+\.\d+(?:\.\d+|[a-z])/i;
 // "#12." at the end of a sentence, or <https://github.com/o/r/issues/12>
 const DECORATION = /^<|[>.,]{1,3}$/g;
 
@@ -58,6 +59,7 @@ function parseCommand(
     case "help":
       return rest.length === 0 ? { kind: verb } : mistake("form");
     case "fixed-in": {
+      if (rest.join(" ").toLowerCase() === "none") return { kind: verb, versions: [] };
       const versions = rest.flatMap((word) => (FULL_VERSION.test(word) && normalizeVersion(word)) || []);
       return versions.length > 0 && versions.length === rest.length ? { kind: verb, versions } : mistake("form");
     }

@@ -12,7 +12,10 @@ export const USAGE: Record<Command["kind"], { form: string; effect: string }> = 
     effect: "These are one bug: later reports of either crash point to #N. `OWNER/NAME#N` works too.",
   },
   "different-from": { form: "/triage different-from #N", effect: "Undo a match, and never make it again." },
-  "fixed-in": { form: "/triage fixed-in vX.Y.Z", effect: "Set this bug's fix version, one for each release line." },
+  "fixed-in": {
+    form: "/triage fixed-in vX.Y.Z",
+    effect: "Set this bug's fix version, one for each release line. `none` takes a wrong fix back.",
+  },
   ignore: {
     form: "/triage ignore",
     effect: "Withdraw the comment and labels, and keep this issue out of matching until the next `/triage`.",

@@ -1,3 +1,4 @@
+import type { Bug } from "../catalog/bugs/bugs.ts";
 import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import type { ParsedSettings } from "../config/settings-file.ts";
 import { RefusedError } from "../tracker/errors.ts";
@@ -61,7 +62,7 @@ export async function runCommands(
   ];
   if (commands.length === 0) return respond("+1", "answered", replies);
 
-  // A verdict keeps the crashes that it is about, so both issues have to be on record first.
+  // A verdict keeps the keys of the crashes that it is about, so both issues have to be on record first.
   const others: IssueRecord[] = [];
   for (const { issue: number, repository } of commands.filter((command) => "issue" in command)) {
     if (repository) {
@@ -75,15 +76,17 @@ export async function runCommands(
     if (isIgnored(record)) return respond("confused", "answered", [ignoredIssueReply(number)]);
     others.push(record);
   }
+  let bug: Bug | null = null;
   if (commands.some(({ kind }) => kind !== "triage" && kind !== "ignore")) {
-    ({ loaded } = await recordIssue(context, fetched, { settings }));
+    const recorded = await recordIssue(context, fetched, { settings });
+    [loaded, bug] = [recorded.loaded, recorded.bugs.ofIssue(issue.number)];
   }
 
   // The response goes first. It can be repeated, while a comment that is noted as handled is never looked at again.
   await respond("+1", "accepted", replies);
   const hasComment = (await findOwnComments(tracker, comments, TRIAGE_MARKER, loaded.record.bot.comment)).length > 0;
   await catalog.records.update(loaded, (current) => {
-    const next = withCommands(current, { comment, commands, others, hasComment });
+    const next = withCommands(current, { comment, commands, others, bug, hasComment });
     return isMaintainer || next === current
       ? next
       : { ...next, bot: { ...next.bot, downloadTimes: spend(next.bot.downloadTimes, now()) } };

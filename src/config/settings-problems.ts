@@ -8,6 +8,8 @@ type JsonSchema = z.core.JSONSchema._JSONSchema;
 
 /** Messages quote no more of the file than this. */
 const LONGEST_QUOTE = 60;
+// Sample: 123, #123 or true
+const SCALAR = /^(?:#?(?<number>\d+)|true|false)$/;
 
 /** Made at the first unknown key, and only once: it takes about a millisecond. */
 let jsonSchema: JsonSchema | undefined;
@@ -23,12 +25,23 @@ export function explainIssues(issues: z.core.$ZodIssue[], parent: Path = []): { 
     }
     // The branch of a union that had the right type knows what is really wrong.
     const branch = issue.code === "invalid_union" && issue.errors.find((errors) => !errors.some(isWrongType));
-    return branch ? explainIssues(branch, path) : [{ path, message: `${nameOf(path)} ${predicateOf(issue)}.` }];
+    if (branch) return explainIssues(branch, path);
+    return [{ path, message: `${nameOf(path)} ${predicateOf(issue)}${isQuoted(issue) ? ": drop the quotes" : ""}.` }];
   });
 }
 
+/** Whether quotes have turned the number or the boolean that was wanted into text. */
+function isQuoted(issue: z.core.$ZodIssue): boolean {
+  if (issue.code === "invalid_union") return issue.errors.flat().some(isQuoted);
+  if (typeof issue.input !== "string") return false;
+  if (issue.code === "invalid_value") return issue.values.map(String).includes(issue.input);
+  const type = SCALAR.exec(issue.input)?.groups?.number ? "number" : SCALAR.test(issue.input) && "boolean";
+  return issue.code === "invalid_type" && issue.expected === type;
+}
+
 function isWrongType(issue: z.core.$ZodIssue): boolean {
-  return issue.code === "invalid_type" && issue.path.length === 0;
+  const isOtherLiteral = issue.code === "invalid_value" && issue.values.length === 1;
+  return (issue.code === "invalid_type" || isOtherLiteral) && issue.path.length === 0;
 }
 
 function predicateOf(issue: z.core.$ZodIssue): string {

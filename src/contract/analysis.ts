@@ -1,7 +1,7 @@
 import { mergeFacts, withContext } from "../analysis/merge.ts";
 import type { RawFile } from "../logs/file.ts";
 import { redact } from "../logs/secrets/scanner.ts";
-import type { Crash, Facts } from "../model/facts.ts";
+import type { Crash, Facts, Frame } from "../model/facts.ts";
 import { fingerprintCrash } from "../signatures/fingerprint.ts";
 import { type GatheredInput, gatherInput, type ReadingHost } from "../triage/gather/input.ts";
 
@@ -55,10 +55,17 @@ function toAnalysis(source: string, facts: Facts, { links, unread }: GatheredInp
     crashes: facts.crashes.map((crash) => ({
       ...crash,
       message: crash.message || null,
+      site: crash.site && publicFrame(crash.site),
+      culprit: crash.culprit && publicFrame(crash.culprit),
+      frames: crash.frames.map(publicFrame),
       signature: fingerprintCrash(crash, { tool: tool?.name ?? null })?.signature ?? null,
     })),
     ...{ errors, signs, secrets, debugLog: facts.debugLog, lineCount: facts.lineCount },
     links: links.map((link) => redact(link.url)),
     unread: unread.map(({ source, reason }) => ({ source, reason })),
   };
+}
+
+function publicFrame({ statementDigest: _digest, raises: _raises, ...frame }: Frame): Frame {
+  return frame;
 }

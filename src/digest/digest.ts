@@ -1,7 +1,7 @@
 import { type Burst, findBursts } from "../catalog/bugs/bursts.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { compareVersions } from "../fixes/versions.ts";
-import type { ClosableIssue, OverviewBug } from "../report/model.ts";
+import type { ClosableIssue, OverviewBug, ShownFailure } from "../report/model.ts";
 import { type DescribedBug, describeBugs, type OverviewOptions } from "../report/overview.ts";
 import { fullName } from "../tracker/names.ts";
 import { toTime } from "../tracker/time.ts";
@@ -17,6 +17,8 @@ export interface DigestItem
   repository: string;
   /** The canonical one. */
   issue: number;
+  /** The issue whose headline and culprit these are. It is another only if the canonical one shows no such failure. */
+  quotedFrom: number;
   /** How many issues had reported the bug by the end of the period. */
   reports: number;
   /** Those that put it in this list, and the versions that failed there. */
@@ -52,8 +54,7 @@ export async function buildDigest(catalog: Catalog, period: Period, options: Dig
   const { repository } = options;
   const bugs = await describeBugs(catalog, (await catalog.bugs()).all(), options);
   const isWithin = (time: string | null | undefined): boolean => !!time && time >= period.since && time < period.until;
-  const item = ({ overview }: DescribedBug, issues: number[]): DigestItem =>
-    toItem(repository, overview, issues, period.until);
+  const item = (bug: DescribedBug, issues: number[]): DigestItem => toItem(repository, bug, issues, period.until);
 
   const newBugs = bugs.flatMap((each) => {
     const { issues } = each.overview;
@@ -91,18 +92,29 @@ export function isEmpty({ newBugs, bursts, regressions, closable }: DigestLists)
   return newBugs.length + bursts.length + regressions.length + closable.length === 0;
 }
 
-export function toItem(repository: RepositoryName, bug: OverviewBug, issues: number[], until: string): DigestItem {
+export function toItem(
+  repository: RepositoryName,
+  described: DescribedBug,
+  issues: number[],
+  until: string,
+): DigestItem {
+  const { overview: bug, quotedFrom } = described;
   const { kind, language, signature, headline, resourceType, status, fixedIn, knownBy } = bug;
   const listed = new Set(issues);
   return {
     repository: fullName(repository),
     issue: bug.canonical,
+    quotedFrom,
     reports: bug.issues.filter(({ reportedAt }) => reportedAt < until).length,
     issues,
     versions: distinctVersions(bug.issues.map(({ number, version }) => (listed.has(number) ? version : null))),
-    culprit: bug.calledFunction ? `${bug.calledFunction}()` : bug.culprit || null,
+    culprit: culpritName(bug),
     ...{ kind, language, signature, headline, resourceType, status, fixedIn, knownBy },
   };
+}
+
+export function culpritName({ calledFunction, culprit }: ShownFailure): string | null {
+  return calledFunction ? `${calledFunction}()` : culprit || null;
 }
 
 /** When the issue reported the bug or was tied to it, and when the bug was given each fix. */

@@ -59,13 +59,29 @@ function days(from: string, to: string): string {
 }
 
 /** ``#12, `panic: value is null` at `ec2.readBlockDevices` `` */
-function bugPhrase({ issue, headline, culprit, resourceType }: DigestItem, place: Place): string {
+function bugPhrase(item: DigestItem, place: Place): string {
+  const [headline, culprit, resourceType] = quoteFailure(item);
+  // `purge.ts` has to know whose words these are.
+  const source = item.quotedFrom === item.issue ? "" : `<!-- #${item.quotedFrom} -->`;
   return joined(" ", [
-    `${reference(issue, place)},`,
-    code(headline),
-    culprit && `at ${code(culprit, 100)}`,
-    resourceType && !headline.includes(resourceType) && `on ${code(resourceType, 100)}`,
+    `${reference(item.issue, place)}${source},`,
+    headline,
+    culprit && `at ${culprit}`,
+    resourceType && `on ${resourceType}`,
   ]);
+}
+
+export function quoteFailure({
+  headline,
+  culprit,
+  resourceType,
+}: Pick<DigestItem, "headline" | "culprit" | "resourceType">): (string | null)[] {
+  const type = resourceType && !headline.includes(resourceType) ? resourceType : null;
+  return [code(headline), culprit && code(culprit, 100), type && code(type, 100)];
+}
+
+export function quoteTitle(title: string): string {
+  return code(title, LONGEST_TITLE);
 }
 
 function regressionSentence(item: DigestItem, place: Place): string {
@@ -90,7 +106,7 @@ function newBugSentences(item: DigestItem, place: Place): string {
 function closingTasks({ close }: ClosableItem, place: Place): string[] {
   return close.map(({ number, title, reason, isProbable }) => {
     const why = rewriteReferences(reason, (other) => reference(other, place, isProbable));
-    return `- [ ] ${reference(number, place)} ${code(title, LONGEST_TITLE)}: ${why}`;
+    return `- [ ] ${reference(number, place)} ${quoteTitle(title)}: ${why}`;
   });
 }
 

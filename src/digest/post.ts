@@ -1,7 +1,7 @@
 // The digest's comments. Each ends in a marker, by which a job that runs again finds what it has already posted.
 
 import { GitHubError, RefusedError } from "../tracker/errors.ts";
-import type { Tracker, TrackerWriter } from "../tracker/tracker.ts";
+import type { Comment, Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import { findOwnComments } from "../triage/own-comments.ts";
 import type { BurstItem, Digest } from "./digest.ts";
 import { type Place, renderBurst, renderDigest } from "./markdown.ts";
@@ -52,6 +52,12 @@ export function burstIdentity({ issues }: { issues: number[] }): number[] {
 /** A burst grows, and may lose an issue. One issue in common is too little, since an issue can show two bugs. */
 export function isSameBurst({ issues }: { issues: number[] }, identity: number[]): boolean {
   return identity.filter((issue) => issues.includes(issue)).length >= Math.min(2, identity.length);
+}
+
+/** The bot's own digests among an issue's comments. */
+export async function findDigests(tracker: Tracker, comments: Comment[]): Promise<Comment[]> {
+  const self = await tracker.selfLogin();
+  return comments.filter(({ author, body }) => author.login === self && body.match(MARKER));
 }
 
 export async function postOnce(

@@ -33,7 +33,7 @@ export interface Fix {
 
 export type BugStatus = "open" | "fixed" | "unreleased" | "regression" | "closed";
 
-export const fixSchema: z.ZodType<Fix> = z.object({
-  versions: z.array(z.object({ version: z.string(), source: z.enum(FIX_SOURCES), released: z.boolean() })),
+export const fixSchema: z.ZodType<Fix> = z.looseObject({
+  versions: z.array(z.looseObject({ version: z.string(), source: z.enum(FIX_SOURCES), released: z.boolean() })),
   pullRequests: z.array(z.number().int()),
 });

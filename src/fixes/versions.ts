@@ -1,17 +1,19 @@
 import semver from "semver";
 import { FifoMap } from "toad-cache";
 
-// v1.10.0-beta1
-const VERSION = /^v?(?<major>\d{1,9})\.(?<minor>\d{1,9})(?:\.(?<patch>\d{1,9}))?(?<suffix>[-+][\w.+-]{1,80})?$/i;
+// Sample: v1.10.0-beta1, or a pre-release as Python, Go and Ruby write it: 3.0.0rc1, 1.22rc1, 7.1.0.beta2
+const VERSION =
+  /^v?(?<major>\d{1,9})\.(?<minor>\d{1,9})(?:\.(?<patch>\d{1,9}))?(?:(?<suffix>[-+][\w.+-]{1,80})|\.?(?<stage>(?:a|b|alpha|beta|rc|pre|dev)\.?\d{1,9}))?$/i;
 
 /** A bug with a thousand reports compares the same few versions a thousand times. */
 const PARSED = new FifoMap<semver.SemVer>(2000);
 
-/** Turns "v1.9" into "1.9.0". Null for anything but a version with at least two numbers. */
+/** Turns "v1.9" into "1.9.0", and "3.0.0rc1" into "3.0.0-rc1". Null for anything but a version with at least two numbers. */
 export function normalizeVersion(text: string): string | null {
   const parts = VERSION.exec(text.trim())?.groups;
   if (!parts) return null;
-  return semver.valid(`${parts.major}.${parts.minor}.${parts.patch ?? 0}${parts.suffix ?? ""}`, { loose: true });
+  const suffix = parts.stage ? `-${parts.stage.toLowerCase()}` : (parts.suffix ?? "");
+  return semver.valid(`${parts.major}.${parts.minor}.${parts.patch ?? 0}${suffix}`, { loose: true });
 }
 
 /** Turns "1.9.8" into "1.9". */

@@ -3,7 +3,9 @@ import * as z from "zod";
 import { type Database, type RepositoryEntry, repositoryEntrySchema } from "../catalog/database.ts";
 import { FORMAT, type IssueRecord, recordSchema, toStoredRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
-import { checkJson, DamagedDataError, NewerFormatError } from "../catalog/records/stored-json.ts";
+import { checkJson, type DamagedDataError, NewerFormatError } from "../catalog/records/stored-json.ts";
+import { upgradeRecord } from "../catalog/records/upgrade.ts";
+import { firstDistinct } from "../model/caps.ts";
 import { count } from "../text/markdown.ts";
 import { describePlace, type JsonEntry } from "../tracker/file/json-values.ts";
 import { type Checkpoint, checkpointIn, checkpointSchema } from "./backfill.ts";
@@ -44,13 +46,7 @@ export async function* exportLines(
   const lost: EndLine["lost"] = {};
   for (const repository of entries) {
     const catalog = database.catalog(repository);
-    const backfill = await checkpointIn(database, repository)
-      .read()
-      .catch((error: unknown) => {
-        if (!(error instanceof DamagedDataError)) throw error;
-        onDamage(error);
-        return null;
-      });
+    const backfill = await checkpointIn(database, repository).read();
     yield JSON.stringify({ type: "repository", repository, backfill });
     for await (const record of catalog.records.all(onDamage)) {
       issues += 1;
@@ -134,7 +130,8 @@ function parseLine(json: unknown): Line | null {
   try {
     const line = checkJson("The export", json, lineSchema);
     if (line.type === "end") return line;
-    if (line.type === "issue") return { type: "issue", record: checkJson("The export", line.record, recordSchema) };
+    if (line.type === "issue")
+      return { type: "issue", record: upgradeRecord(checkJson("The export", line.record, recordSchema)) };
     return {
       type: "repository",
       repository: checkJson("The export", line.repository, repositoryEntrySchema),
@@ -177,5 +174,10 @@ function merged(stored: IssueRecord, exported: IssueRecord): IssueRecord {
     stored.bot.comment === null && stored.bot.commentInputs === null && stored.bot.handled.length === 0
       ? exported.bot
       : stored.bot;
-  return { ...later, verdicts: [...unseen, ...stored.verdicts], bot: { ...bot, handled } };
+  const laterVerdicts = firstDistinct(
+    [...stored.laterVerdicts, ...exported.laterVerdicts],
+    (each) => JSON.stringify(each),
+    Infinity,
+  );
+  return { ...later, verdicts: [...unseen, ...stored.verdicts], laterVerdicts, bot: { ...bot, handled } };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { group } from "d3-array";
 import pMap from "p-map";
 import * as z from "zod";
@@ -14,7 +15,7 @@ import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
-import { forgetIssue } from "../triage/record/record.ts";
+import { forgetIssue } from "../triage/record/forget.ts";
 import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./options.ts";
 
@@ -110,7 +111,8 @@ export class Backfill {
       fixes: () => this.#lookUpFixes(from, () => isLate() || mustPause()),
     };
     const next = await steps[from.phase]();
-    return this.#checkpoint.update(() => next);
+    // Another backfill may have gone further, or begun a new run. This step's work is stored, so only its place gives way.
+    return this.#checkpoint.update((current) => (!current || isDeepStrictEqual(current, from) ? next : current));
   }
 
   async #readIssues(from: Checkpoint, isLate: () => boolean): Promise<Checkpoint> {
@@ -195,7 +197,7 @@ export class Backfill {
     const { tracker, catalog, now } = this.#context;
     const readAt = toTime(now());
     const [issue, loaded] = await Promise.all([tracker.issue(number), catalog.records.load(number)]);
-    return issue ? this.#recordThread(loaded, issue, readAt, run) : forgetIssue(this.#context, loaded, readAt);
+    return issue ? this.#recordThread(loaded, issue, readAt, run) : forgetIssue(catalog, number, readAt);
   }
 
   async #recordThread(loaded: Loaded, issue: Issue, readAt: string, run: Checkpoint): Promise<Loaded> {

@@ -8,7 +8,7 @@ import { FixFinder } from "../fixes/find-fix.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.ts";
 import { allowedLabels } from "../triage/apply/allowed-labels.ts";
-import { includes } from "../triage/apply/changes.ts";
+import { includes } from "../triage/apply/label-changes.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
 import { match } from "../triage/match/match.ts";

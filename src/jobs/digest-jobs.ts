@@ -19,6 +19,7 @@ import {
   postOnce,
   weeklyComment,
 } from "../digest/post.ts";
+import { digestIssues } from "../digest/purge.ts";
 import { DAY_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { describeBugs } from "../report/overview.ts";
@@ -100,7 +101,7 @@ async function postWeekly(run: Run): Promise<Handled> {
     digest && !isEmpty(digest)
       ? await post(run, settings, weeklyComment(digest, period, optionsFor(run)))
       : { outcome: digest ? "empty-week" : "no-digest-issue" };
-  await database.updateEntry(entry, { digestedUpTo: period.until, digestIssue: settings.digestIssue || undefined });
+  await database.updateEntry(entry, { digestedUpTo: period.until, ...withDigestIssue(entry, settings.digestIssue) });
   return handled;
 }
 
@@ -122,7 +123,7 @@ async function postBursts(run: Run, issue: number, installedAt: string): Promise
   for (const { bug, burst } of due) {
     const [described] = await describeBugs(catalog, [bug], options);
     if (!described) continue;
-    const item = toItem(options.repository, described.overview, burst.issues, toTime(now() + DAY_MS));
+    const item = toItem(options.repository, described, burst.issues, toTime(now() + DAY_MS));
     handled = await post(run, parsed.settings, burstComment({ ...item, ...burst }, options));
     await announced.update((stored) => ({
       ...stored,
@@ -136,11 +137,17 @@ async function post(run: Run, { digestIssue, dryRun }: Settings, comment: Digest
   const { database, entry, tracker, log } = run;
   if (!digestIssue) return { outcome: "no-digest-issue" };
   if (dryRun) return { outcome: "dry-run", details: { digestIssue, comment: comment.body } };
-  if (entry.digestIssue !== digestIssue) await database.updateEntry(entry, { digestIssue });
+  if (entry.digestIssue !== digestIssue) await database.updateEntry(entry, withDigestIssue(entry, digestIssue));
   const outcome = await postOnce(tracker, digestIssue, comment);
   if (outcome !== "posted" && outcome !== "unchanged")
     log.warn({ repository: fullName(entry), digestIssue, outcome }, "The digest issue takes no comment");
   return { outcome, details: { digestIssue } };
+}
+
+/** Old digests quote issues too, so their place is remembered. */
+function withDigestIssue(entry: RepositoryEntry, issue: number | false): Partial<RepositoryEntry> {
+  const former = digestIssues(entry).filter((other) => other !== issue);
+  return { digestIssue: issue || undefined, formerDigestIssues: former.length > 0 ? former : undefined };
 }
 
 function optionsFor({ tracker, host, log }: Run): DigestOptions & Place {

@@ -51,7 +51,11 @@ export function triageAfter(
   };
 }
 
-export function jobAfter(parent: RepositoryJob, kind: "backfill" | "fold", occasion = ""): FollowUp {
+export function jobAfter(
+  parent: RepositoryJob,
+  kind: "backfill" | "fold" | "purge" | "find-deletions",
+  occasion = "",
+): FollowUp {
   return {
     job: {
       id: childId(parent, `${kind} ${occasion}`),
@@ -68,7 +72,8 @@ export function refreshesAfter(parent: RepositoryJob, outdated: Outdated[]): Fol
   }));
 }
 
-/** Folding the index is a job of its own, so that no triage pays for it. */
-export function foldAfter(parent: RepositoryJob, catalog: Catalog): FollowUp[] {
-  return catalog.index.needsFold ? [jobAfter(parent, "fold")] : [];
+/** Purging and folding are jobs of their own, so that no triage pays for them. A purge folds too. */
+export function upkeepAfter(parent: RepositoryJob, { records, index }: Catalog): FollowUp[] {
+  if (records.retractions.takeNews()) return [jobAfter(parent, "purge")];
+  return index.needsFold ? [jobAfter(parent, "fold")] : [];
 }

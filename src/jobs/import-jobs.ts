@@ -11,12 +11,12 @@ import type { Tracker } from "../tracker/tracker.ts";
 import {
   childId,
   type FollowUp,
-  foldAfter,
   type Handled,
   jobAfter,
   type RepositoryJob,
   refreshesAfter,
   triageAfter,
+  upkeepAfter,
 } from "./follow-up.ts";
 import { describeError } from "./log.ts";
 import type { Services } from "./services.ts";
@@ -112,7 +112,7 @@ async function importStep(job: JobOf<"backfill">, { database, installations, hos
   const released = job.held ? [{ job: job.held.job }] : [];
   if (phase === "done") {
     await database.updateEntry(entry, { importing: false, imported: true, importLease: undefined });
-    const followUps = [...released, ...(await refreshesAfterImport(job, catalog)), ...foldAfter(job, catalog)];
+    const followUps = [...released, ...(await refreshesAfterImport(job, catalog)), ...upkeepAfter(job, catalog)];
     return { outcome: "imported", details, followUps };
   }
   const delayMs = reserveWaitMs(tracker, now());
@@ -121,7 +121,7 @@ async function importStep(job: JobOf<"backfill">, { database, installations, hos
   }
   const held = job.held && delayMs === 0 && now() < job.held.until ? job.held : undefined;
   const next = { job: { ...job, id: childId(job, "backfill"), held }, delayMs };
-  return { outcome: "importing", details, followUps: [...(held ? [] : released), ...foldAfter(job, catalog), next] };
+  return { outcome: "importing", details, followUps: [...(held ? [] : released), ...upkeepAfter(job, catalog), next] };
 }
 
 /** A repository with its issues turned off has no history, and its import must still come to an end. */

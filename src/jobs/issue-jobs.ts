@@ -11,11 +11,11 @@ import { toTime } from "../tracker/time.ts";
 import type { Issue, Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { FetchedIssue } from "../triage/gather/live.ts";
-import { forgetIssue } from "../triage/record/record.ts";
+import { forgetIssue } from "../triage/record/forget.ts";
 import { recordIssue, type Triaged, triage } from "../triage/triage.ts";
 import { answeredCommands, noteAnswered } from "./answered-commands.ts";
 import { burstAfter } from "./digest-jobs.ts";
-import { type FollowUp, foldAfter, type Handled, jobAfter, refreshesAfter, triageAfter } from "./follow-up.ts";
+import { type FollowUp, type Handled, refreshesAfter, triageAfter, upkeepAfter } from "./follow-up.ts";
 import { importBefore, isImportMissing } from "./import-jobs.ts";
 import { findInstalledAt } from "./installed-at.ts";
 import { reanalysisAfter } from "./reanalysis.ts";
@@ -66,7 +66,7 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
         ...downloadRetry(job, record, services.now()),
         ...burstAfter(job, { bugs, entry, settings: settings.ok ? settings.settings : null }, services.now()),
         ...reanalysisAfter(job, bugs),
-        ...foldAfter(job, context.catalog),
+        ...upkeepAfter(job, context.catalog),
       ],
     };
   });
@@ -141,10 +141,9 @@ async function forget(job: IssueJob, { database }: Services, readAt: string): Pr
   const entry = await database.findById(job.repository.id);
   if (!entry) return [];
   const catalog = database.catalog(entry);
-  const { record } = await forgetIssue({ catalog }, await catalog.records.load(job.issue), readAt);
+  const { record } = await forgetIssue(catalog, job.issue, readAt);
   const bugs = await catalog.publish(record);
-  // Folding now takes the issue's title and frames out of the index's snapshot as well.
-  return [...refreshesAfter(job, outdatedAround(bugs, job.issue)), jobAfter(job, "fold")];
+  return [...refreshesAfter(job, outdatedAround(bugs, job.issue)), ...upkeepAfter(job, catalog)];
 }
 
 async function isSinceInstallation(

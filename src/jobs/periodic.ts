@@ -1,9 +1,12 @@
 import pMap from "p-map";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
+import { isWalkDue } from "../history/deletions.ts";
 import { type Job, NO_INSTALLATION } from "../queue/job.ts";
 import { weeklyDigestIfDue } from "./digest-jobs.ts";
 import type { FollowUp, Handled, RepositoryJob } from "./follow-up.ts";
+import { jobAfter } from "./follow-up.ts";
+import { purgeIfDue } from "./purge.ts";
 import { reanalysisIfDue, type Target } from "./reanalysis.ts";
 import type { Services } from "./services.ts";
 
@@ -20,12 +23,14 @@ export async function periodicJobs(
   return [
     { ...target, id: `catch-up-${target.repository.id}-${now}`, kind: "catch-up" },
     ...(await reanalysisIfDue(target, entry, database)),
+    ...(await purgeIfDue(target, database.catalog(entry), now)),
   ];
 }
 
 /** The periodic work that needs the database to be up to date, and so follows each catch-up. */
 export function jobsAfterCatchUp(catchUp: RepositoryJob, entry: RepositoryEntry, now: number): FollowUp[] {
-  return weeklyDigestIfDue(catchUp, entry, now);
+  const search = isWalkDue(entry, now) ? [jobAfter(catchUp, "find-deletions")] : [];
+  return [...search, ...weeklyDigestIfDue(catchUp, entry, now)];
 }
 
 /** The periodic jobs of every repository that the app is installed on. */

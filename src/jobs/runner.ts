@@ -4,18 +4,27 @@ import { RateLimitError, RefusedError } from "../tracker/errors.ts";
 import { fullName } from "../tracker/names.ts";
 import { handleCatchUp } from "./catch-up.ts";
 import { handleDigest } from "./digest-jobs.ts";
+import { handleFindDeletions } from "./find-deletions.ts";
 import { type Handled, originalDelivery } from "./follow-up.ts";
 import { handleBackfill, handleInstall } from "./import-jobs.ts";
 import { handleCommand, handleTriage } from "./issue-jobs.ts";
 import { describeError } from "./log.ts";
 import { handleTick } from "./periodic.ts";
+import { handlePurge } from "./purge.ts";
 import { RateLimits } from "./rate-limits.ts";
 import { handleReanalyze } from "./reanalysis.ts";
 import { handleRefreshAround } from "./refresh-limit.ts";
 import { handleErase, handleFold, handleRelease, handleRename, handleUninstall } from "./repository-jobs.ts";
 import type { Services } from "./services.ts";
 
-const SPENDS_RATE_LIMIT: readonly Job["kind"][] = ["triage", "command", "backfill", "catch-up", "digest"];
+const SPENDS_RATE_LIMIT: readonly Job["kind"][] = [
+  "triage",
+  "command",
+  "backfill",
+  "catch-up",
+  "digest",
+  "find-deletions",
+];
 
 /** Runs one job, queues what follows from it, and writes one log line. `onDone` hears of each that ended well. */
 export function createJobRunner(
@@ -91,6 +100,10 @@ function handle(job: Job, services: Services): Promise<Handled> {
       return handleRelease(job, services);
     case "fold":
       return handleFold(job, services);
+    case "purge":
+      return handlePurge(job, services);
+    case "find-deletions":
+      return handleFindDeletions(job, services);
     case "rename":
       return handleRename(job, services);
     case "erase":

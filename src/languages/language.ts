@@ -21,6 +21,8 @@ export interface Language extends OwnCode {
   isRuntime(frame: Frame): boolean;
   /** Whether a frame fails on its caller's behalf, as an assertion does. */
   isHelper(frame: Frame): boolean;
+  /** What a line of source raises, for a runtime that prints those. */
+  raisedBy?(statement: string): Frame["raises"];
   /** Whether a frame is the crashing program's own, and not that of a library which it links. */
   isProgram(frame: Frame): boolean;
   /** Whether a frame is a closure that only a number tells from its neighbours. */

@@ -14,6 +14,8 @@ export interface Unread {
   transient: boolean;
   /** Set if one of the host's limits stopped the reading. */
   atLimit?: true;
+  /** Set if its host says that there is no such file. */
+  isGone?: true;
 }
 
 /** Ends a byte stream early, for a reason that can be shown to the reporter. */
@@ -30,12 +32,16 @@ export class ReadError extends Error {
 /** Ends a byte stream at one of the host's limits, which the reason names. */
 export class LimitError extends ReadError {}
 
+/** The file has been deleted, or made private. */
+export class GoneError extends ReadError {}
+
 export function toUnread(source: string, error: ReadError): Unread {
   return {
     source,
     reason: error.message,
     transient: error.transient,
     ...(error instanceof LimitError && { atLimit: true }),
+    ...(error instanceof GoneError && { isGone: true }),
   };
 }
 

@@ -11,8 +11,12 @@ export interface Frame {
   function: string;
   file: string | null;
   line: number | null;
-  /** The line of source, where the runtime prints it. Unlike its number, it stays the same between releases. */
+  /** The line of source, where the runtime prints it. It can hold anything, so it is never stored. */
   statement?: string;
+  /** Names that line. Unlike its number, it stays the same between releases. */
+  statementDigest?: string;
+  /** Set if that line raises an exception: one of its own, or on behalf of the function's caller. */
+  raises?: "own" | "for-caller";
 }
 
 export interface Crash {
@@ -106,6 +110,8 @@ export interface Facts {
   errors: LoggedError[];
   signs: Sign[];
   secrets: Secret[];
+  /** All that is stored of `secrets`: a store may be public, and must not say what to look for, or where. */
+  hasSecret?: true;
   /** Whether the text holds a real stretch of a debug log, and not just a line or two of it. */
   debugLog: boolean;
   /** Set when the text has lines of a stack trace or a failure that no reader understood. */
@@ -129,8 +135,8 @@ export function distinctSigns(signs: readonly Sign[]): Sign[] {
 }
 
 export function showsAnything(facts: Facts): boolean {
-  const { crashes, errors, signs, secrets } = facts;
+  const { crashes, errors, signs, secrets, hasSecret = false } = facts;
   const hasVersion =
     Boolean(facts.tool?.version) || facts.providers.some(({ version }) => version) || Boolean(facts.versionMentions);
-  return facts.debugLog || hasVersion || [crashes, errors, signs, secrets].some((list) => list.length > 0);
+  return facts.debugLog || hasVersion || hasSecret || [crashes, errors, signs, secrets].some((list) => list.length > 0);
 }

@@ -67,6 +67,13 @@ export const jobSchema = z.discriminatedUnion("kind", [
   z.object({ ...common, kind: z.literal("digest"), burstIn: issueNumber.optional() }),
   z.object({ ...common, kind: z.literal("release") }),
   z.object({ ...common, kind: z.literal("fold") }),
+  z.object({
+    ...common,
+    kind: z.literal("purge"),
+    /** The retractions that the last step dealt with. */
+    done: z.array(z.object({ issue: issueNumber, revision: z.number() })).optional(),
+  }),
+  z.object({ ...common, kind: z.literal("find-deletions") }),
   z.object({ ...common, kind: z.literal("erase") }),
   z.object({ ...common, kind: z.literal("rename") }),
   // GitHub need not list an installation's repositories when it ends, so this job has none: it finds them in the store.

@@ -21,6 +21,7 @@ export class BugTally {
   readonly #versions = new Map<Product | null, Set<string>>();
   readonly #disputedIn = new Set<OverviewIssue["state"]>();
   #shown: ShownFailure | null = null;
+  #shownIn = 0;
   #contradiction: Known | null = null;
 
   constructor(bug: Bug, repository: RepositoryName) {
@@ -34,6 +35,11 @@ export class BugTally {
   get isFixInDoubt(): boolean {
     if (this.#contradiction || this.#bug.reports.some(({ summary }) => summary.state === "reopened")) return true;
     return this.isFixDisputed && !this.#disputedIn.has("open");
+  }
+
+  /** The issue whose failure stands for the bug. */
+  get shownIn(): number {
+    return this.#shownIn;
   }
 
   get isFixDisputed(): boolean {
@@ -60,7 +66,7 @@ export class BugTally {
 
     // Maintainers can join two crashes of one issue. The first is the author's, and stands for both.
     const earlier = this.#issues.get(number);
-    if (found) this.#offer(found, number === this.#bug.canonical && !earlier);
+    if (found) this.#offer(found, number, number === this.#bug.canonical && !earlier);
     const regression =
       earlier?.regression ?? (regressed ? { at: regressed.at ?? createdAt, version: regressed.failed.version } : null);
     const report = posts[0] ?? header;
@@ -82,10 +88,10 @@ export class BugTally {
     });
   }
 
-  #offer(found: NonNullable<BugInIssue["found"]>, isCanonical: boolean): void {
+  #offer(found: NonNullable<BugInIssue["found"]>, issue: number, isCanonical: boolean): void {
     const isCrash = "crash" in found;
     const isBetter = !this.#shown || (isCrash === (this.#shown.kind === "crash") ? isCanonical : isCrash);
-    if (isBetter) this.#shown = showFailure(found);
+    if (isBetter) [this.#shown, this.#shownIn] = [showFailure(found), issue];
   }
 
   /** Whether a closed issue's failure was dealt with: by the fix that closed it, or by a later one. */

@@ -8,7 +8,6 @@ import { type IssueRecord, isIgnored } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import { DamagedDataError } from "../catalog/records/stored-json.ts";
 import type { IndexView } from "../catalog/search/view.ts";
-import { redact } from "../logs/secrets/scanner.ts";
 import { fullName } from "../tracker/names.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
@@ -54,6 +53,8 @@ export async function buildOverview(catalog: Catalog, options: OverviewOptions):
 export interface DescribedBug {
   bug: Bug;
   overview: OverviewBug;
+  /** The issue whose failure the overview shows. */
+  quotedFrom: number;
   /** Sound only if all of the repository's bugs were described together, since an issue can show several. */
   closable: ClosableIssue[];
 }
@@ -82,7 +83,8 @@ export async function describeBugs(
     .flatMap(([bug, tally]) => {
       const overview = tally.result();
       if (!overview) return [];
-      return { bug, overview, closable: closableIssues(candidatesByBug.get(bug) ?? [], overview.signature, tallies) };
+      const closable = closableIssues(candidatesByBug.get(bug) ?? [], overview.signature, tallies);
+      return { bug, overview, quotedFrom: tally.shownIn, closable };
     })
     .sort((a, b) => mostReportedFirst(a.overview, b.overview));
 }
@@ -115,9 +117,7 @@ function readRecords(
 ): AsyncIterable<IssueRecord | null> {
   const read = async (number: number): Promise<IssueRecord | null> => {
     try {
-      const record = await records.read(number);
-      // An earlier release knew fewer kinds of secret.
-      return { ...record, issue: record.issue && { ...record.issue, title: redact(record.issue.title) } };
+      return await records.read(number);
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
       onDamage(error);

@@ -9,7 +9,7 @@ import { findCulprit, provenNames, provenPlaces } from "./own-code.ts";
 import { projectPlaces } from "./project-places.ts";
 
 /** Raise this whenever a crash or an error would get other keys, so that indexes are rebuilt. */
-export const SIGNATURE_VERSION = 2;
+export const SIGNATURE_VERSION = 3;
 
 /** What is kept of a crash or an error in order to compare it. Plain JSON. */
 export interface Fingerprint {

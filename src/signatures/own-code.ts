@@ -14,8 +14,6 @@ interface PlacedFrame {
 
 /** With none of the repository's code in a stack, this many frames of a library say where in it the crash is. */
 const LIBRARY_FRAMES = 3;
-// Sample: the spaces, quotes and brackets of a statement, which formatters and pasting change
-const NOT_A_WORD = /\W/g;
 
 /** The frame to open first: the repository's own, unless the crash is in other people's code that it called back. */
 export function findCulprit(crash: Crash, codebase: Codebase | null): Frame | null {
@@ -50,7 +48,7 @@ export function provenPlaces(crash: Crash, codebase: Codebase | null, message: M
     if (!needsLine || suspect.frame.line !== null) {
       places.push([...route, needsLine ? nameAtLine(suspect.frame, name(suspect)) : name(suspect)].join(" < "));
     }
-    const statement = needsLine && suspect.frame.statement?.replace(NOT_A_WORD, "");
+    const statement = needsLine && suspect.frame.statementDigest;
     if (statement) places.unshift([...route, `${name(suspect)} ${statement}`].join(" < "));
   }
   const isOwn = suspect?.origin === "own";

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Budget, formatSize } from "../logs/budget.ts";
-import { LimitError, ReadError } from "../logs/file.ts";
+import { GoneError, LimitError, ReadError } from "../logs/file.ts";
 import { decodeText } from "../text/decode.ts";
 import { type Enterprise, enterpriseLinkHosts, GITHUB_API_HOST, isListedHost } from "./hosts.ts";
 
@@ -123,7 +123,7 @@ function refusal({ status, headers }: Response): ReadError {
     return new ReadError(`the host's rate limit was reached (HTTP ${status})`, { transient: true });
   }
   if (status === 404 || status === 410)
-    return new ReadError(`it is deleted or private (HTTP ${status}), ${ASK_TO_PASTE}`);
+    return new GoneError(`it is deleted or private (HTTP ${status}), ${ASK_TO_PASTE}`);
   if (status === 401 || status === 403) return new ReadError(`access was refused (HTTP ${status}), ${ASK_TO_PASTE}`);
   return new ReadError(`the host answered HTTP ${status}`, { transient: status >= 500 || status === 408 });
 }

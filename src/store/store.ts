@@ -23,6 +23,8 @@ export interface Store {
   delete(key: string): Promise<void>;
   /** Yields the keys under a prefix that is empty or ends in `/`, in code-unit order. */
   list(prefix: string): AsyncIterable<string>;
+  /** For a store that holds its writes back: saves them now. */
+  flush?(): Promise<void>;
 }
 
 /** Another writer got there first: read again and retry. */

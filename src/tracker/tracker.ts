@@ -42,6 +42,8 @@ export interface Comment {
   association: string;
   createdAt: string;
   updatedAt: string;
+  /** Set if a person has hidden it, as spam or as outdated. */
+  isHidden?: true;
 }
 
 /** Whoever wrote a comment or caused an event. */
@@ -99,6 +101,8 @@ export interface Tracker {
   isMaintainer(comment: Speaker): Promise<boolean>;
   /** The login that this client's own writes appear under, or null if it has none. */
   selfLogin(): Promise<string | null>;
+  /** Whether that login is the app's alone, unlike a person's or the one that all workflows share. */
+  readonly isApp: boolean;
   /**
    * True only when GitHub says that the repository is public now: not private, internal, hidden or gone. With an id,
    * another repository that has taken its name does not count.
@@ -107,6 +111,8 @@ export interface Tracker {
 
   /** Every issue, without pull requests, least recently updated first. */
   issuePage(request: PageRequest): Promise<Page<Issue>>;
+  /** The same list at one request a page, with only what shows a deletion. */
+  numberPage(request: PageRequest): Promise<Page<Pick<Issue, "number" | "commentCount">>>;
   /** Every comment on an issue, without those on pull requests, least recently updated first. */
   commentPage(request: PageRequest): Promise<Page<Comment>>;
   /** Roughly how many issues there are, for a progress bar; null if unknown. */

@@ -24,15 +24,15 @@ export function isBotsText(body: string, isByBot: boolean): boolean {
   return hasMarker(body) && (isByBot || body.includes(`\n${MARKER_START}digest:`));
 }
 
-/** The bot's own comments that carry this marker, oldest first. `recorded` is the id that the record has for it. */
+/** The bot's own comments that carry this marker, or whose id is the `recorded` one. Oldest first. */
 export async function findOwnComments(
   tracker: Tracker,
   comments: Comment[],
   marker: string,
   recorded: number | null = null,
 ): Promise<Comment[]> {
-  // A maintainer may have edited the comment, and added text after the marker.
-  const marked = comments.filter(({ body }) => body.includes(`\n${marker}`));
+  // A maintainer may have edited the comment, and added text after the marker or lost it.
+  const marked = comments.filter(({ id, body }) => id === recorded || body.includes(`\n${marker}`));
   if (marked.length === 0) return [];
   const self = await tracker.selfLogin();
   if (self === WORKFLOW_LOGIN) return ownAmongWorkflows(tracker, comments, marker, recorded);

@@ -1,5 +1,5 @@
 import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../catalog/records/record.ts";
-import { redact } from "../logs/secrets/scanner.ts";
+import { SecretScanner } from "../logs/secrets/scanner.ts";
 import type { Comment, Issue } from "../tracker/tracker.ts";
 
 /** An issue, or a part of it, as it was seen at one time. */
@@ -45,16 +45,24 @@ export function linksWithinLimit(posts: Pick<Post, "comment" | "author" | "links
   return [...new Set(authorsFirst.flatMap((post) => post.links))].slice(0, limit);
 }
 
-/** One log for each key. A link that gave nothing here does not displace what another worker has fetched. */
-export function mergeLogs(keys: string[], stored: LinkedLog[], read: LinkedLog[]): LinkedLog[] {
+/** One log for each key. A link that gave nothing here does not displace what another worker has fetched since. */
+export function mergeLogs(keys: string[], stored: LinkedLog[], read: LinkedLog[], seen: LinkedLog[]): LinkedLog[] {
   return keys.flatMap((key) => {
-    const [before, now] = [stored, read].map((logs) => logs.find((log) => log.key === key));
-    return (now?.files.length === 0 && before?.files.length ? before : (now ?? before)) ?? [];
+    const [latest, now, before] = [stored, read, seen].map((logs) => logs.find((log) => log.key === key));
+    const isOvertaken = latest?.files.length && latest.fetchedAt !== before?.fetchedAt;
+    return (now?.files.length === 0 && isOvertaken ? latest : (now ?? latest)) ?? [];
   });
 }
 
 export function toHeader(issue: Issue): IssueHeader {
   const { createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf } = issue;
-  const [title, author] = [redact(issue.title), issue.author.login];
+  const [title, author] = [redactTitle(issue), issue.author.login];
   return { title, author, createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf };
+}
+
+/** A title often repeats a value from the body, without the name that shows it to be a secret. */
+function redactTitle({ title, body }: Issue): string {
+  const scanner = new SecretScanner();
+  scanner.scan(`${body}\n`, () => 0);
+  return scanner.redact(title);
 }

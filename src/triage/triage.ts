@@ -3,6 +3,8 @@ import type { Loaded } from "../catalog/records/records.ts";
 import { DEFAULT_SETTINGS } from "../config/settings.ts";
 import { analyze } from "./analyze/analyze.ts";
 import { type Applied, type ApplyOptions, apply } from "./apply/apply.ts";
+import type { Comparison } from "./apply/compare.ts";
+import { compare } from "./apply/compare.ts";
 import type { RepositoryContext } from "./context.ts";
 import { type GatherOptions, gather } from "./gather/gather.ts";
 import { type FetchedIssue, gatherLive, type LiveOptions } from "./gather/live.ts";
@@ -10,6 +12,7 @@ import { matchLive } from "./match/live.ts";
 import type { Matches } from "./match/match.ts";
 import { type Plan, plan } from "./plan/plan.ts";
 import type { Reading } from "./reading.ts";
+import { forgetDeleted } from "./record/forget.ts";
 import { record, saveRecord } from "./record/record.ts";
 
 export type TriageOptions = LiveOptions & ApplyOptions;
@@ -32,12 +35,21 @@ export async function triage(
 
   const gathered = await gatherLive(context, fetched, options);
   const analyzed = analyze(gathered);
-  const { loaded, bugs } = await record(context, analyzed);
-  const matches = await matchLive(context, loaded.record, bugs, settings);
-  const planned = plan({ record: loaded.record, matches, settings, repository, host, importing });
-  const applied = await apply(context, { ...gathered.reading, loaded, bugs, planned }, options);
+  const { loaded, bugs: recorded } = await record(context, analyzed);
+  for (let bugs = recorded; ; bugs = await context.catalog.bugs()) {
+    const matches = await matchLive(context, loaded.record, bugs, settings);
+    const planned = plan({ record: loaded.record, matches, settings, repository, host, importing });
+    const compared = await compare(context.tracker, { ...gathered.reading, loaded, bugs, planned }, options);
+    if (await forgetDeleted(context, newlyNamed(compared))) continue;
+    return { ...(await apply(context, compared, options)), matches, plan: planned };
+  }
+}
 
-  return { ...applied, matches, plan: planned };
+/** The issues that the comment is about to name for the first time. One may have been deleted with no event. */
+function newlyNamed({ changes, planned, loaded, bugs }: Comparison): number[] {
+  if (!changes || !("body" in changes.comment)) return [];
+  const named = loaded.record.bot.commentInputs?.cites ?? [];
+  return planned.cites.filter((issue) => !named.includes(issue) && bugs.view.summary(issue));
 }
 
 /** The first three stages on a live issue, for a command that needs it on record. */

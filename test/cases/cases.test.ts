@@ -37,7 +37,7 @@ test.each(readdirSync(ROOT))("%s", async (name) => {
 
   const record = await world.record(last);
   const bugs = await (await world.database()).catalog.bugs();
-  const { facts, crashes } = collectEvidence(record);
+  const { facts, crashes, sources } = collectEvidence(record);
   const found = {
     "facts.json": {
       tool: facts.tool,
@@ -47,7 +47,7 @@ test.each(readdirSync(ROOT))("%s", async (name) => {
         signature: fingerprint?.signature ?? null,
       })),
       errors: facts.errors.map(({ summary }) => summary),
-      secrets: facts.secrets,
+      hasSecret: sources.some((source) => source.facts.hasSecret),
     },
     "plan.json": {
       ...matchFields(match({ subject: recordedSubject(record), bugs, rules: [], repository: world.repo })),

@@ -16,15 +16,25 @@ async function shellWithCopy(fixture: string) {
   return shell;
 }
 
-test.each(readdirSync("fixtures/databases"))("%s is exported with every field of every record", async (fixture) => {
-  const { status, json } = await (await shellWithCopy(fixture)).run(["db", "export"]);
-  const [{ repository }, ...lines] = json();
-  const folder = `fixtures/databases/${fixture}/data/${repository.key}/issues`;
-  const stored = readdirSync(folder).map((file) => JSON.parse(readFileSync(`${folder}/${file}`, "utf8")));
-  const byNumber = (records) => records.toSorted((a, b) => a.number - b.number);
-  expect(status).toBe(0);
-  expect(byNumber(lines.flatMap(({ record }) => record ?? []))).toMatchObject(byNumber(stored));
-});
+/** Leaves out what no record holds any longer: lines of source, a verdict's copy of a failure, and secrets' places. */
+const withoutPrivateFields = (key, value) =>
+  ["statement", "own", "theirs", "ownError", "theirError", "secrets"].includes(key) ? undefined : value;
+const withoutPrivateText = (json) => json.replace(/quillon@example.com|violet-anchor-42/g, "[redacted]");
+
+test.each(readdirSync("fixtures/databases"))(
+  "%s is exported with every other field of every record",
+  async (fixture) => {
+    const { status, json } = await (await shellWithCopy(fixture)).run(["db", "export"]);
+    const [{ repository }, ...lines] = json();
+    const folder = `fixtures/databases/${fixture}/data/${repository.key}/issues`;
+    const stored = readdirSync(folder).map((file) =>
+      JSON.parse(withoutPrivateText(readFileSync(`${folder}/${file}`, "utf8")), withoutPrivateFields),
+    );
+    const byNumber = (records) => records.toSorted((a, b) => a.number - b.number);
+    expect(status).toBe(0);
+    expect(byNumber(lines.flatMap(({ record }) => record ?? []))).toMatchObject(byNumber(stored));
+  },
+);
 
 test.each(["its own index", "an index rebuilt from its records"])(
   "format-1-analysis-2 knows a Python crash and an error, from %s",
@@ -63,6 +73,50 @@ test.each(["its own index", "an index rebuilt from its records"])(
     expect(json()).toMatchObject([{ known: 1, fixedIn: "1.4.2" }, { known: 4 }, { known: 5 }]);
   },
 );
+
+describe("format-1-private-text", () => {
+  const PRIVATE = /violet-anchor|quillon|zebrowski|yarrowby|github-token|"statement"/;
+  const filesWithPrivateText = (store) =>
+    readdirSync(store, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && PRIVATE.test(readFileSync(`${entry.parentPath}/${entry.name}`, "latin1")))
+      .map(({ name }) => name);
+
+  test("is cleaned by the first use of its index, and its verdicts stand", async () => {
+    const { run, path } = await shellWithCopy("format-1-private-text");
+    expect(filesWithPrivateText(path(".inquest"))).toHaveLength(5);
+    const database = new Database(new DirectoryStore(path(".inquest")), () => {});
+    const catalog = database.catalog(await database.findById(1001));
+    const bugs = await catalog.bugs();
+
+    expect(filesWithPrivateText(path(".inquest"))).toEqual([]);
+    expect([1, 5].map((issue) => bugs.ofIssue(issue).fix.versions[0].version)).toEqual(["1.4.2", "1.5.0"]);
+    expect((await catalog.records.read(4)).logs[0].files[0].facts.hasSecret).toBe(true);
+    const { json } = await run([
+      "analyze",
+      "--json",
+      "--repo",
+      "example/shelf-kit",
+      resolve("fixtures/logs/python/plain-3.8.txt"),
+    ]);
+    expect(json()).toMatchObject([{ known: 1, fixedIn: "1.4.2" }]);
+  });
+
+  test("shows none of it before that, nor does an export that the release made of it", async () => {
+    const { run, path } = await shellWithCopy("format-1-private-text");
+    const exported = await run(["db", "export"]);
+    const report = await run(["report", "example/shelf-kit", "--output", "-"]);
+    expect([exported.status, report.status]).toEqual([0, 0]);
+    expect(exported.stdout + report.stdout).not.toMatch(PRIVATE);
+
+    const asReleased = exported.json().map((line) => {
+      const file = path(`.inquest/data/1001/issues/${line.record?.number}.json`);
+      return JSON.stringify(line.record ? { ...line, record: JSON.parse(readFileSync(file, "utf8")) } : line);
+    });
+    writeFileSync(path("old.jsonl"), asReleased.join("\n"));
+    expect((await run(["db", "import", "old.jsonl", "--store", "new"])).status).toBe(0);
+    expect(filesWithPrivateText(path("new"))).toEqual([]);
+  });
+});
 
 describe("format-1", () => {
   const fixture = "format-1";

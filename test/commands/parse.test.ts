@@ -19,6 +19,11 @@ test.each([
     [{ kind: "different-from", issue: 12 }],
   ],
   ["/triage fixed-in v1.10.5, 1.11.0-rc1", [{ kind: "fixed-in", versions: ["1.10.5", "1.11.0-rc1"] }]],
+  [
+    "/triage fixed-in 3.0.0rc1 1.22rc2 7.1.0.beta2",
+    [{ kind: "fixed-in", versions: ["3.0.0-rc1", "1.22.0-rc2", "7.1.0-beta2"] }],
+  ],
+  ["/triage fixed-in none", [{ kind: "fixed-in", versions: [] }]],
 ])("%j is a command", (text, commands) => {
   expect(parse(text)).toEqual(commands);
 });

@@ -7,10 +7,9 @@ import { MemoryStore } from "../../src/store/memory.ts";
 import { tokenInstallations } from "../../src/tracker/github/connect.ts";
 import { WORKFLOW_LOGIN } from "../../src/triage/own-comments.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
-import { createWorld, HOSTS, HOUR } from "../support/world.ts";
+import { createWorld, DAY, HOSTS, HOUR } from "../support/world.ts";
 
 const CRASH = fenced(providerCrash());
-const DAY = 24 * HOUR;
 const BURST = expect.stringMatching(/^\*\*A burst of reports\*\* of #2, `panic: /);
 const WEEKLY = expect.stringMatching(/^## Digest of .*, 2025-02-24 to 2025-03-02\n/);
 
@@ -23,11 +22,6 @@ async function digestWorld({ settings = "digestIssue: 1", ...options } = {}) {
   return Object.assign(world, {
     async report(times = 1) {
       for (let left = times; left > 0; left--) await world.open(CRASH, { author: `person-${people++}` });
-      await world.settle(HOUR);
-    },
-    async tickAfter(ms: number) {
-      world.pass(ms);
-      await world.host.tick();
       await world.settle(HOUR);
     },
     posts: () => world.repo.botComments(1).map(({ body }) => body),

@@ -241,11 +241,10 @@ describe("keeping up to date", () => {
     expect(world.github.writes).toHaveLength(writes);
   });
 
-  test("a deleted gist loses nothing, even on /triage", async () => {
+  test("a gist whose host is down loses nothing, even on /triage", async () => {
     const world = await createWorld();
-    const gist = world.github.addGist({ "crash.log": providerCrash() });
-    const issue = await world.open(gist);
-    world.github.deleteGist(gist);
+    const issue = await world.open(world.github.addGist({ "crash.log": providerCrash() }));
+    world.github.fault = ({ path }) => (path.startsWith("/gist") ? { status: 503 } : undefined);
     await world.say(issue, "/triage");
     expect(world.headline(issue)).toBe(NEW_CRASH);
     expect(world.comment(issue)).toContain("what it showed before is kept");

@@ -114,10 +114,10 @@ test("fields and names that this release does not know survive its writes", asyn
 
 test("a full backfill fetches each log again, once, and a failed download keeps what is stored", async () => {
   const world = await createWorld();
-  for (const name of ["kept.log", "gone.log"]) await world.open(world.github.addAttachment(name, providerCrash()));
+  for (const name of ["kept.log", "down.log"]) await world.open(world.github.addAttachment(name, providerCrash()));
   await editStored(world, "/issues/1", (record) => record.logs[0].files[0].facts.crashes.pop());
   await editStored(world, "/issues/2", (record) => delete record.logs[0].analysis);
-  world.github.fault = ({ path }) => (path.endsWith("gone.log") ? { status: 404 } : undefined);
+  world.github.fault = ({ path }) => (path.endsWith("down.log") ? { status: 503 } : undefined);
   const { database, entry } = await world.database();
   const tracker = await connectWithToken(world.repo, { token: null, baseUrl: "https://api.github.com" });
   const backfill = new Backfill(database, entry, { tracker, host: readHost({}), now: world.now });

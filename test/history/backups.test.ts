@@ -137,15 +137,14 @@ describe.each(["damaged", "deleted"])("a %s record", (harm) => {
   });
 });
 
-test("a damaged checkpoint can be deleted, as its message says", async () => {
-  const { store, entry, backfill, exported, restore, fixedIn } = await setUp();
+test("a damaged checkpoint is set aside and made again", async () => {
+  const { store, entry, open, backfill, exported, restore, fixedIn, keptAside } = await setUp();
   const [key, backup] = [`data/${entry.key}/backfill.json`, await exported()];
   for (const mend of [backfill, () => restore(backup)]) {
     await store.put(key, Buffer.from(GARBAGE));
-    await expect(mend()).rejects.toThrow("backfill.json is damaged (not JSON): delete it");
-    await store.delete(key);
     await mend();
-    expect([await fixedIn(), await store.get(key)]).toEqual(["3.74.1", expect.anything()]);
+    expect([await fixedIn(), await checkpointIn(open(), entry).read()]).toMatchObject(["3.74.1", { phase: "done" }]);
+    expect(await keptAside()).toEqual([GARBAGE]);
   }
 });
 

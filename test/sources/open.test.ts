@@ -73,7 +73,12 @@ describe("a file", () => {
   ])("that answers %i with %j is unread", async (status, headers, transient) => {
     logRequest().reply(status, "", headers);
     expect(await read(LOG_URL)).toEqual([
-      { source: "crash.log", reason: expect.stringContaining(`${status}`), transient },
+      {
+        source: "crash.log",
+        reason: expect.stringContaining(`${status}`),
+        transient,
+        isGone: [404, 410].includes(status) || undefined,
+      },
     ]);
   });
 
@@ -241,7 +246,12 @@ describe("a gist", () => {
     api().reply(apiStatus);
     archive().reply(archiveStatus);
     expect(await read(GIST)).toEqual([
-      { source: "gist 42", reason: expect.stringContaining(`${apiStatus}`), transient },
+      {
+        source: "gist 42",
+        reason: expect.stringContaining(`${apiStatus}`),
+        transient,
+        isGone: apiStatus === 404 || undefined,
+      },
     ]);
   });
 

@@ -13,6 +13,7 @@ export const HOSTS = ["serve", "lambda"];
 export const ACCEPTED = [200, 202];
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 const cleanUps: (() => Promise<void>)[] = [];
 afterEach(async () => {
@@ -86,6 +87,13 @@ export async function createWorld({
         time = Math.max(due, time + 1);
         await host.drain();
       }
+    },
+
+    /** Lets time pass, and then runs what the hourly schedule starts. */
+    async tickAfter(ms: number) {
+      world.pass(ms);
+      await host.tick();
+      await world.settle(HOUR);
     },
 
     async open(body: string | null, options = {}): Promise<number> {

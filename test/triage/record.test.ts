@@ -4,7 +4,7 @@ import { collectEvidence } from "../../src/catalog/records/evidence.ts";
 import { readHost } from "../../src/config/host.ts";
 import { historyOptions } from "../../src/history/options.ts";
 import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
-import { forgetIssue } from "../../src/triage/record/record.ts";
+import { forgetIssue } from "../../src/triage/record/forget.ts";
 import { recordReading } from "../../src/triage/triage.ts";
 import { providerCrash } from "../support/crashes.ts";
 
@@ -66,7 +66,7 @@ test("a reading of the issue alone keeps what its comments showed", async () => 
 test("an old export does not bring back a deleted issue", async () => {
   const { catalog, record } = recorder();
   await record({ issue: issue("one", 1), readAt: at(1) });
-  await forgetIssue({ catalog }, await catalog.records.load(1), at(5));
+  await forgetIssue(catalog, 1, at(5));
   expect((await record({ issue: issue("one", 2), readAt: at(2) })).issue).toBeNull();
 });
 

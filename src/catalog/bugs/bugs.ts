@@ -2,7 +2,8 @@ import type { Fix, FixVersion } from "../../fixes/fix.ts";
 import { consistent, mergeFixes } from "../../fixes/status.ts";
 import type { Product } from "../../model/product.ts";
 import type { Fingerprint } from "../../signatures/fingerprint.ts";
-import type { ForeignVerdict } from "../records/record.ts";
+import type { ForeignVerdict, Withdrawn } from "../records/verdicts.ts";
+import { NO_FIX } from "../records/verdicts.ts";
 import type { IndexView } from "../search/view.ts";
 import {
   findConnectedReports,
@@ -108,7 +109,7 @@ export function issueNumbers(bug: Bug): number[] {
 export function isJudged({ reports }: Bug, issue: number | null): boolean {
   return reports.some(
     ({ issue: number, summary: { fixVerdicts, links } }) =>
-      fixVerdicts.length > 0 ||
+      fixVerdicts.some(({ version }) => version !== NO_FIX) ||
       links.some(({ kind }) => kind === "same-as" || (kind === "duplicate" && number === issue)),
   );
 }
@@ -131,7 +132,9 @@ function toBug(cluster: Cluster): Bug {
   const canonical = findCanonical(cluster);
   const aboutBug = reports.filter(isAboutBug);
   const lead = aboutBug.find(({ issue }) => issue === canonical) ?? aboutBug[0] ?? reports[0];
-  const fixed = aboutBug.filter(({ summary }) => summary.fix);
+  const { verdicts, withdrawn } = standingFixVerdicts(reports);
+  const fixOf = ({ summary }: Report): Fix | null => summary.fix && without(summary.fix, withdrawn);
+  const fixed = aboutBug.filter(fixOf);
   // A later report that was closed by a fix settles the bug, though nobody has closed the first one yet.
   const settled = fixed.some(({ summary }) => lead && summary.createdAt > lead.summary.createdAt);
   const withCrash = [...fixed, ...aboutBug, ...reports].find(({ fingerprint }) => fingerprint);
@@ -141,7 +144,7 @@ function toBug(cluster: Cluster): Bug {
     reports,
     isOpen: lead?.summary.state === "reopened" || (lead?.summary.state === "open" && !settled),
     isNotPlanned: lead?.summary.notPlanned ?? false,
-    fix: mergeFixes([fixByVerdict(reports), ...fixed.map(({ summary }) => summary.fix)]),
+    fix: mergeFixes([{ versions: consistent(verdicts), pullRequests: [] }, ...fixed.map(fixOf)]),
     fixedProduct: (withCrash && summarizedCrash(withCrash)?.product) ?? null,
     crashedVersion: (withCrash && summarizedCrash(withCrash)?.version) ?? null,
   };
@@ -161,13 +164,33 @@ function findCanonical({ reports, links }: Cluster): number {
   return rootOf(links[0]?.to.issue ?? reports[0]?.issue ?? 0);
 }
 
-/** Every `/triage fixed-in` that no later one has overruled, on whichever report it was given. */
-function fixByVerdict(reports: Report[]): Fix | null {
-  const verdicts = reports.flatMap(({ id, issue, summary }) =>
+/** Each `/triage fixed-in` since the last `fixed-in none`, on whichever report it was given. Newest first. */
+function standingFixVerdicts(reports: Report[]): { verdicts: FixVersion[]; withdrawn: Withdrawn[] } {
+  const all = reports.flatMap(({ id, issue, summary }) =>
     summary.fixVerdicts.filter(({ own }) => reportId(issue, own ?? mainFingerprint(summary)) === id),
   );
-  const newestFirst = verdicts
-    .sort((a, b) => b.at.localeCompare(a.at))
+  all.sort((a, b) => b.at.localeCompare(a.at));
+  const withdrawnAt = all.find(({ version }) => version === NO_FIX)?.at ?? "";
+  const verdicts = all
+    .filter(({ at, version }) => version !== NO_FIX && at >= withdrawnAt)
     .map(({ version, released }): FixVersion => ({ version, source: "verdict", released }));
-  return verdicts.length > 0 ? { versions: consistent(newestFirst), pullRequests: [] } : null;
+  return { verdicts, withdrawn: all.flatMap(({ withdrawn }) => withdrawn ?? []) };
+}
+
+/** A pull request that was withdrawn takes its versions with it, also those that it is released in later. */
+function without(fix: Fix, withdrawn: Withdrawn[]): Fix | null {
+  if (withdrawn.length === 0) return fix;
+  const pullRequests = fix.pullRequests.filter((pull) => !withdrawn.some((each) => each.pullRequests.includes(pull)));
+  const versions = fix.versions.filter(({ version }) => !withdrawn.some((each) => each.versions.includes(version)));
+  const isLeft = fix.pullRequests.length > 0 ? pullRequests.length > 0 : versions.length > 0;
+  return isLeft ? { versions, pullRequests } : null;
+}
+
+/** All the fixes that the bug's issues have, whichever of them is shown. */
+export function foundFixes(bug: Bug | null): Withdrawn {
+  const fixes = bug?.reports.flatMap(({ summary }) => summary.fix ?? []) ?? [];
+  return {
+    versions: [...new Set(fixes.flatMap(({ versions }) => versions.map(({ version }) => version)))],
+    pullRequests: [...new Set(fixes.flatMap(({ pullRequests }) => pullRequests))],
+  };
 }

@@ -49,3 +49,14 @@ export function outdatedAround(bugs: Bugs, issue: number): Outdated[] {
   const named = [issue, ...linked, ...[...touched].map(({ canonical }) => canonical)];
   return outdatedAmong(bugs, [...members, ...named.flatMap((other) => view.withKey(KEYS.cites(other)))]);
 }
+
+/** Whether the issue's comment quotes a title that has since been edited or deleted, or may have been. */
+export function hasOutdatedQuote(bugs: Bugs, issue: number): boolean {
+  return (bugs.view.summary(issue)?.quotes ?? []).some((quote) => {
+    const title = bugs.view.summary(quote.issue)?.title;
+    if (title === undefined) return true;
+    if (quote.title !== null) return quote.title !== digest(title);
+    // The reports of the issue's own bugs were named by their number alone.
+    return !bugs.allOfIssue(issue).some((bug) => issueNumbers(bug).includes(quote.issue));
+  });
+}

@@ -1,6 +1,6 @@
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { IndexView } from "../search/view.ts";
-import { type Failure, failuresIn, KEYS, type Summary, type SummaryLink } from "./summary.ts";
+import { type Failure, failuresIn, findJudged, KEYS, type Summary, type SummaryLink } from "./summary.ts";
 
 /** One crash or error in one issue. An issue with neither is one report with no fingerprint, so that chains can pass through it. */
 export interface Report {
@@ -109,7 +109,8 @@ export function reportsWithKey(view: IndexView<Summary>, key: string): ReportRef
     for (const { own } of summary?.fixVerdicts ?? []) consider(issue, own);
     for (const link of summary?.links.filter(({ kind }) => kind === "same-as") ?? []) {
       consider(issue, link.own);
-      consider(link.issue, link.theirs);
+      const shown = theirFailure(link, view.summary(link.issue));
+      consider(link.issue, shown?.keys.includes(key) ? shown : link.theirs);
     }
   }
   return found;
@@ -147,5 +148,10 @@ function judgedFingerprints(link: SummaryLink, from: Summary, to: Summary): [Fin
   }
   // Where the other issue is about several failures, none is picked: a guess would join two bugs.
   const isAmbiguous = failuresIn(to).filter(({ subject }) => subject).length > 1;
-  return [link.own ?? mainFingerprint(from), link.theirs ?? (isAmbiguous ? null : mainFingerprint(to))];
+  return [link.own ?? mainFingerprint(from), theirFailure(link, to) ?? (isAmbiguous ? null : mainFingerprint(to))];
+}
+
+/** The other issue's failure as that shows it now, or else the keys that the verdict has for it. */
+function theirFailure({ theirs, theirTrace }: SummaryLink, to: Summary | null): Fingerprint | null {
+  return theirs && ((to && findJudged(failuresIn(to), theirs, theirTrace)) ?? theirs);
 }

@@ -1,15 +1,9 @@
 import * as z from "zod";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
-import { redact } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
-import type { LoggedError } from "../../model/facts.ts";
-import {
-  type Fingerprint,
-  fingerprintCrash,
-  fingerprintError,
-  SIGNATURE_VERSION,
-} from "../../signatures/fingerprint.ts";
+import { type Fingerprint, SIGNATURE_VERSION, shareKey } from "../../signatures/fingerprint.ts";
+import type { BotState } from "../records/bot-state.ts";
 import {
   collectEvidence,
   type Evidence,
@@ -18,19 +12,18 @@ import {
   productThatCrashed,
 } from "../records/evidence.ts";
 import {
-  foreignVerdictSchema,
   hasOldAnalysis,
   type IssueHeader,
   type IssueRecord,
   isIgnored,
-  type Judged,
   standingDuplicateMark,
-  type Verdict,
 } from "../records/record.ts";
 import { knownAuthor } from "../records/sources.ts";
+import type { Judged, Verdict } from "../records/verdicts.ts";
+import { foreignVerdictSchema, traceDigest, withdrawnSchema } from "../records/verdicts.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";
 
-const SUMMARY_VERSION = 3;
+const SUMMARY_VERSION = 4;
 
 /** It rises with the shape of a summary, the signature algorithm and the analysis. An index made with less is rebuilt. */
 export const INDEX_VERSION = SUMMARY_VERSION + SIGNATURE_VERSION + ANALYSIS_VERSION;
@@ -50,6 +43,8 @@ const fingerprintSchema = z.object({
 /** A crash with a stack, or an error with a key. */
 const failureSchema = z.object({
   fingerprint: fingerprintSchema,
+  /** See `traceDigest`. */
+  trace: z.string(),
   /** Whether the issue is about this failure. */
   subject: z.boolean(),
   /** When a failure that the issue is not about came up in it. */
@@ -67,6 +62,8 @@ const linkSchema = z.object({
   at: z.string(),
   own: fingerprintSchema.nullable(),
   theirs: fingerprintSchema.nullable(),
+  /** Finds the other issue's failure if it no longer has those keys. */
+  theirTrace: z.string().optional(),
 });
 
 /** All that matching needs of an issue, so that it never has to read another issue's record. */
@@ -83,12 +80,22 @@ export const summarySchema = z.object({
   foreignVerdicts: z.array(foreignVerdictSchema).optional(),
   fix: fixSchema.nullable(),
   fixChecked: z.boolean(),
-  /** From `/triage fixed-in`, each with the crash that it was about. */
+  /** From `/triage fixed-in`, each with the crash that it was about. The version may be `NO_FIX`. */
   fixVerdicts: z.array(
-    z.object({ version: z.string(), released: z.boolean(), at: z.string(), own: fingerprintSchema.nullable() }),
+    z.object({
+      version: z.string(),
+      released: z.boolean(),
+      withdrawn: withdrawnSchema.optional(),
+      at: z.string(),
+      own: fingerprintSchema.nullable(),
+    }),
   ),
   /** What the bot's words rest on, for as long as it keeps them up to date. */
   commentInputs: z.object({ bugs: z.string(), cites: z.array(z.number()) }).nullable(),
+  /** The titles that its comment quotes, which are followed whatever the issue's state. */
+  quotes: z.array(z.object({ issue: z.number(), title: z.string().nullable() })).optional(),
+  /** The other repository that its comment names. */
+  elsewhere: z.object({ owner: z.string(), name: z.string() }).optional(),
 });
 
 export type Summary = z.infer<typeof summarySchema>;
@@ -101,6 +108,13 @@ export const KEYS = {
   frame: (name: string): string => `f:${name}`,
   linksTo: (issue: number): string => `to:${issue}`,
   cites: (issue: number): string => `cites:${issue}`,
+  quotes: (issue: number): string => `quotes:${issue}`,
+  /** Issues whose comment quotes a title, or names another repository. */
+  quoting: "quoting",
+  /** Issues whose record holds something of a comment. */
+  commented: "commented",
+  /** Issues whose record holds something of a linked file. */
+  linked: "linked",
   crash: "crash",
   error: "error",
   /** Issues whose author shows a crash, or a sign of one, and no stack. */
@@ -130,7 +144,8 @@ export function toFailure(found: FoundCrash | FoundError): Failure | null {
   const { product, version } =
     "error" in found ? found : { product: productThatCrashed(found), version: found.crash.version };
   const postedAt = subject ? null : source.post.createdAt;
-  return fingerprint && { fingerprint, subject, postedAt, author: knownAuthor(source), version, product };
+  const trace = traceDigest("error" in found ? found.error : found.crash);
+  return fingerprint && { fingerprint, trace, subject, postedAt, author: knownAuthor(source), version, product };
 }
 
 export function toIndexEntry(record: IssueRecord): IndexEntry<Summary> {
@@ -144,41 +159,49 @@ function toIndexContent(record: IssueRecord, issue: IssueHeader): IndexContent<S
   if (summary.ignored) {
     return {
       summary: { ...summary, crashes: [], errors: [], links: [], commentInputs: null },
-      keys: [],
+      keys: erasureKeys(summary, record),
       terms: { hashes: [], weights: [] },
     };
   }
-  const keys = [...matchingKeys(summary), ...upkeepKeys(summary, record), ...gapKeys(summary, record, evidence)];
+  const keys = [
+    ...matchingKeys(summary),
+    ...upkeepKeys(summary, record),
+    ...gapKeys(summary, record, evidence),
+    ...erasureKeys(summary, record),
+  ];
   return { summary, keys: [...new Set(keys)], terms: record.terms };
 }
 
 function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence): Summary {
   const { commentInputs } = record.bot;
+  const crashes = evidence.crashes.flatMap((found) => toFailure(found) ?? []);
+  const errors = evidence.errors.flatMap((found) => toFailure(found) ?? []);
+  const failures = [...crashes, ...errors];
   return {
-    title: redact(issue.title),
+    title: issue.title,
     createdAt: issue.createdAt,
     state: issue.state === "open" && issue.stateReason === "reopened" ? "reopened" : issue.state,
     closedAt: issue.closedAt,
     ignored: isIgnored(record),
     notPlanned: issue.state === "closed" && issue.stateReason === "not_planned",
-    crashes: evidence.crashes.flatMap((found) => toFailure(found) ?? []),
-    errors: evidence.errors.flatMap((found) => toFailure(found) ?? []),
-    links: maintainerLinks(record),
+    crashes,
+    errors,
+    links: maintainerLinks(record, failures),
     ...(record.foreignVerdicts.length > 0 && { foreignVerdicts: record.foreignVerdicts }),
     fix: record.fix,
     fixChecked: record.fixChecked,
-    fixVerdicts: record.verdicts.flatMap((verdict) =>
-      verdict.kind === "fixed-in"
-        ? [
-            {
-              version: verdict.version,
-              released: verdict.released,
-              at: verdictSortKey(verdict),
-              own: fingerprintJudged(verdict.own, verdict.ownError, record),
-            },
-          ]
-        : [],
-    ),
+    fixVerdicts: record.verdicts.flatMap((verdict) => {
+      if (verdict.kind !== "fixed-in") return [];
+      const { version, released, withdrawn, ownKeys } = verdict;
+      return judgedIn(failures, ownKeys).map((own) => ({
+        version,
+        released,
+        withdrawn,
+        at: verdictSortKey(verdict),
+        own,
+      }));
+    }),
+    ...quotedBy(record.bot),
     commentInputs:
       commentInputs && (issue.state === "open" || commentInputs.fixState === "unreleased")
         ? { bugs: commentInputs.bugs, cites: commentInputs.cites }
@@ -186,19 +209,19 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
   };
 }
 
-function maintainerLinks(record: IssueRecord): SummaryLink[] {
+/** An earlier release did not note which of the issues that it named it also quoted. */
+function quotedBy({ comment, commentInputs }: BotState): Pick<Summary, "quotes" | "elsewhere"> {
+  if (comment === null || !commentInputs) return {};
+  const { cites, quotes = cites.map((issue) => ({ issue, title: null })), elsewhere } = commentInputs;
+  return { ...(quotes.length > 0 && { quotes }), ...(elsewhere && { elsewhere }) };
+}
+
+function maintainerLinks(record: IssueRecord, failures: Failure[]): SummaryLink[] {
   const links = record.verdicts.flatMap((verdict): SummaryLink[] => {
     if (verdict.kind === "fixed-in" || verdict.kind === "ignore") return [];
-    const { kind, issue } = verdict;
-    return [
-      {
-        kind,
-        issue,
-        at: verdictSortKey(verdict),
-        own: fingerprintJudged(verdict.own, verdict.ownError, record),
-        theirs: fingerprintJudged(verdict.theirs, verdict.theirError, record),
-      },
-    ];
+    const { kind, issue, ownKeys, theirKeys } = verdict;
+    const theirs = theirKeys ? { theirs: toFingerprint(theirKeys), theirTrace: theirKeys.trace } : { theirs: null };
+    return judgedIn(failures, ownKeys).map((own) => ({ kind, issue, at: verdictSortKey(verdict), own, ...theirs }));
   });
   const mark = standingDuplicateMark(record);
   return mark ? [...links, { kind: "duplicate", ...mark, own: null, theirs: null }] : links;
@@ -209,13 +232,27 @@ function verdictSortKey({ at, comment }: Verdict): string {
   return `${at} ${String(comment).padStart(16, "0")}`;
 }
 
-function fingerprintJudged(
-  judged: Judged,
-  error: LoggedError | undefined,
-  { codebase }: IssueRecord,
-): Fingerprint | null {
-  if (!judged) return error ? fingerprintError(error) : null;
-  return fingerprintCrash(judged.crash, { tool: judged.tool, codebase, isVersionTyped: true });
+/** What a verdict is about: the failure with its keys, or else those keys, and the failure that has its trace. */
+function judgedIn(failures: Failure[], judged: Judged | undefined): (Fingerprint | null)[] {
+  if (!judged) return [null];
+  const remembered = toFingerprint(judged);
+  const shown = findJudged(failures, remembered, judged.trace);
+  if (shown && isSameFailure(shown, remembered)) return [shown];
+  return shown ? [remembered, shown] : [remembered];
+}
+
+/** The failure that a verdict was about, as its issue shows it now. */
+export function findJudged(failures: Failure[], remembered: Fingerprint, trace?: string): Fingerprint | undefined {
+  const byKey = failures.find(({ fingerprint }) => isSameFailure(fingerprint, remembered));
+  return (byKey ?? failures.find((failure) => failure.trace === trace))?.fingerprint;
+}
+
+function isSameFailure(a: Fingerprint, b: Fingerprint): boolean {
+  return a.signature === b.signature || shareKey(a, b);
+}
+
+function toFingerprint({ kind, signature, keys, line }: Judged): Fingerprint {
+  return { kind, signature, keys, stack: [], culprit: { function: "", line }, build: null };
 }
 
 /** Every failure that the issue shows, or that a verdict on it was about. */
@@ -237,6 +274,14 @@ function matchingKeys(summary: Summary): string[] {
     ...summary.errors.map(() => KEYS.error),
     ...summary.links.map((link) => KEYS.linksTo(link.issue)),
   ];
+}
+
+function erasureKeys({ quotes = [], elsewhere }: Summary, { posts, marks, logs }: IssueRecord): string[] {
+  const keys = quotes.map(({ issue }) => KEYS.quotes(issue));
+  if (quotes.length > 0 || elsewhere) keys.push(KEYS.quoting);
+  if (posts.length > 1 || marks.length > 0) keys.push(KEYS.commented);
+  if (logs.some(({ files }) => files.length > 0)) keys.push(KEYS.linked);
+  return keys;
 }
 
 function gapKeys(summary: Summary, { logs }: IssueRecord, { facts }: Evidence): string[] {

@@ -14,6 +14,8 @@ const frameSchema = storedObject({
   file: text,
   line: z.number().nullable(),
   statement: z.string().optional(),
+  statementDigest: z.string().optional(),
+  raises: anyName<NonNullable<Frame["raises"]>>().optional(),
 }) satisfies z.ZodType<Frame>;
 
 export const crashSchema = storedObject({
@@ -58,6 +60,7 @@ export const factsSchema = storedObject({
   errors: z.array(errorSchema),
   signs: z.array(storedObject({ kind: anyName<Sign["kind"]>(), provider: text, line: z.number() })),
   secrets: z.array(storedObject({ kind: z.string(), line: z.number() })),
+  hasSecret: z.literal(true).optional(),
   debugLog: z.boolean(),
   lineCount: z.number(),
   trust: storedObject({

@@ -1,13 +1,9 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Store } from "../../store/store.ts";
 
 /**
  * The issues whose record was found damaged or missing. A backfill reads only what has changed on GitHub, so without
- * this list it would never come back to them.
- *
- *     lost/NUMBER                 an empty note, until a backfill has read the whole issue again
- *     damaged/NUMBER-HASH.json    the damaged bytes, which nothing reads
+ * this list it would never come back to them. Each is an empty note, `lost/NUMBER`, until its issue has been read again.
  */
 export class LostIssues {
   readonly #store: Store;
@@ -18,11 +14,7 @@ export class LostIssues {
     this.#folder = folder;
   }
 
-  async add(number: number, damaged?: Uint8Array): Promise<void> {
-    if (damaged) {
-      const hash = createHash("sha256").update(damaged).digest("hex").slice(0, 12);
-      await this.#store.put(posix.join(this.#folder, `damaged/${number}-${hash}.json`), damaged);
-    }
+  async add(number: number): Promise<void> {
     await this.#store.put(this.#noteKey(number), new Uint8Array());
   }
 

@@ -1,17 +1,21 @@
 import * as z from "zod";
 import { fixSchema } from "../../fixes/fix.ts";
 import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../model/analysis-version.ts";
-import type { ToolName } from "../../model/facts.ts";
 import { termsSchema } from "../search/terms.ts";
-import { anyName, crashSchema, errorSchema, factsSchema } from "./facts-schema.ts";
-import { storedObject } from "./stored-object.ts";
+import { blankBotState, botSchema, toStoredBot } from "./bot-state.ts";
+import { factsSchema } from "./facts-schema.ts";
+import { commentId, issueNumber, storedObject, time } from "./stored-object.ts";
+import {
+  foreignVerdictSchema,
+  isKnownVerdict,
+  laterVerdictSchema,
+  toStoredVerdict,
+  verdictSchema,
+} from "./verdicts.ts";
 
-/** Raise this, and migrate in `stored-json.ts`, whenever what an earlier release wrote would no longer parse. */
+/** Raise this, and migrate in `upgrade.ts`, whenever what an earlier release wrote would no longer parse. */
 export const FORMAT = 1;
 
-const issueNumber = z.number().int().positive();
-const commentId = z.number().int();
-const time = z.string();
 /** The version of the analysis that made the facts beside it. */
 const analysis = z.number().default(FIRST_ANALYSIS_VERSION);
 
@@ -83,108 +87,7 @@ const markSchema = storedObject({
   byMaintainer: z.boolean(),
 });
 
-/** The crash as it was when a maintainer judged it, so that the verdict outlives an edit. An issue with no stack has its error there instead. */
-const judgedSchema = storedObject({ crash: crashSchema, tool: anyName<ToolName>().nullable() }).nullable();
-const given = { comment: commentId, by: z.string(), at: time };
-
-const verdictSchema = z.discriminatedUnion("kind", [
-  storedObject({
-    ...given,
-    kind: z.enum(["same-as", "different-from"]),
-    issue: issueNumber,
-    own: judgedSchema,
-    theirs: judgedSchema,
-    ownError: errorSchema.optional(),
-    theirError: errorSchema.optional(),
-  }),
-  storedObject({
-    ...given,
-    kind: z.literal("fixed-in"),
-    version: z.string(),
-    released: z.boolean(),
-    own: judgedSchema,
-    ownError: errorSchema.optional(),
-  }),
-  storedObject({ ...given, kind: z.literal("ignore") }),
-]);
-
-/** A verdict that names another repository's issue. It is kept apart from the rest, whose numbers are this repository's. */
-export const foreignVerdictSchema = storedObject({
-  ...given,
-  kind: z.enum(["same-as", "different-from"]),
-  repository: storedObject({ owner: z.string(), name: z.string() }),
-  issue: issueNumber,
-});
-
-/** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
-const commentInputsSchema = storedObject({
-  /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
-  bugs: z.string(),
-  cites: z.array(issueNumber),
-  /** Digests of the evidence that was shown. */
-  evidence: z.array(z.string()),
-  /** Whether history was still being imported. */
-  provisional: z.boolean(),
-  /** How far the fix of the author's bug had come. */
-  fixState: z.enum(["none", "unreleased", "released"]).optional(),
-});
-
-/** What the bot has done on an issue, and has still to do. The keys are as stored; `BotState` has the plain names. */
-const botSchema = storedObject({
-  invited: z.boolean(),
-  asked: z.boolean(),
-  owesFetch: z.boolean(),
-  owesAnswer: z.boolean(),
-  comment: commentId.nullable(),
-  labels: z.array(z.string()),
-  basis: commentInputsSchema.nullable(),
-  handled: z.array(commentId),
-  spent: z.array(time),
-  quietSince: time.nullable().default(null),
-  announced: z.array(z.string()).default([]),
-  commentDigests: z.array(z.string()).default([]),
-}).transform(
-  ({ invited, owesFetch, owesAnswer, basis, spent, ...rest }): BotState => ({
-    ...rest,
-    sinceInstallation: invited,
-    refetchPending: owesFetch,
-    replyPending: owesAnswer,
-    commentInputs: basis,
-    downloadTimes: spent,
-  }),
-);
-
-export interface BotState {
-  /** The issue is newer than the installation, so the bot may comment without being asked. */
-  sinceInstallation: boolean;
-  /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
-  asked: boolean;
-  /** A `/triage` was accepted, and the logs have not been fetched again yet. */
-  refetchPending: boolean;
-  /** A command was accepted, and the comment has not been brought up to date yet. */
-  replyPending: boolean;
-  /** The id of the bot's comment. It stays when a person deletes the comment, so that none is posted again. */
-  comment: number | null;
-  /** Of the texts that the bot last wrote, or was about to write. A comment with any other text was edited by a person. */
-  commentDigests: string[];
-  /** The fix versions whose release the bot has announced in a comment of its own. */
-  announced: string[];
-  /** The labels that the bot added. */
-  labels: string[];
-  commentInputs: z.infer<typeof commentInputsSchema> | null;
-  /** The latest comments whose commands were accepted. */
-  handled: number[];
-  /** When the author's `/triage`, or an edit, caused downloads. The hourly cap counts these. */
-  downloadTimes: string[];
-  /**
-   * Set when old text is analysed again on an issue where the bot has said nothing. What that finds is no news, so the
-   * bot stays silent until somebody adds evidence after this time.
-   */
-  quietSince: string | null;
-}
-
-/** Reads a stored record. `toStoredRecord` is the way back. */
-export const recordSchema = storedObject({
+const storedRecordSchema = storedObject({
   format: z.literal(FORMAT),
   number: issueNumber,
   revision: z.number().int(),
@@ -205,31 +108,34 @@ export const recordSchema = storedObject({
   fix: fixSchema.nullable(),
   /** Whether `fix` was looked up since the issue last changed. */
   fixChecked: z.boolean(),
-  verdicts: z.array(verdictSchema),
+  verdicts: z.array(z.union([verdictSchema, laterVerdictSchema])),
   foreignVerdicts: z.array(foreignVerdictSchema).default([]),
   bot: botSchema,
 });
+
+/** Reads a stored record. `toStoredRecord` is the way back. */
+export const recordSchema = storedRecordSchema.transform(({ verdicts, ...record }) => ({
+  ...record,
+  verdicts: verdicts.filter(isKnownVerdict),
+  /** Those of a kind that a later release added. They have no effect, and are written back. */
+  laterVerdicts: verdicts.filter((verdict) => !isKnownVerdict(verdict)),
+}));
 
 export type IssueRecord = z.infer<typeof recordSchema>;
 export type IssueHeader = z.infer<typeof headerSchema>;
 export type Post = z.infer<typeof postSchema>;
 export type LinkedLog = z.infer<typeof logSchema>;
 export type Mark = z.infer<typeof markSchema>;
-export type Judged = z.infer<typeof judgedSchema>;
-export type ForeignVerdict = z.infer<typeof foreignVerdictSchema>;
-export type Verdict = z.infer<typeof verdictSchema>;
 
 /** A record with the keys that the store, exports and `db show --json` have. */
-export function toStoredRecord(record: IssueRecord): object {
-  const { sinceInstallation, refetchPending, replyPending, commentInputs, downloadTimes, ...rest } = record.bot;
-  const renamed = {
-    invited: sinceInstallation,
-    owesFetch: refetchPending,
-    owesAnswer: replyPending,
-    basis: commentInputs,
-    spent: downloadTimes,
-  };
-  return { ...record, bot: { ...rest, ...renamed } };
+export function toStoredRecord({ laterVerdicts, ...record }: IssueRecord): object {
+  const verdicts = [...record.verdicts.map(toStoredVerdict), ...laterVerdicts];
+  return { ...record, verdicts, bot: toStoredBot(record.bot) };
+}
+
+/** Puts the fields in one order, and makes sure that what would be written can be read back. */
+export function checkRecord(record: IssueRecord): IssueRecord {
+  return recordSchema.parse(toStoredRecord(record));
 }
 
 export function blankRecord(number: number): IssueRecord {
@@ -249,20 +155,8 @@ export function blankRecord(number: number): IssueRecord {
     fixChecked: false,
     verdicts: [],
     foreignVerdicts: [],
-    bot: {
-      sinceInstallation: false,
-      asked: false,
-      refetchPending: false,
-      replyPending: false,
-      comment: null,
-      labels: [],
-      commentInputs: null,
-      handled: [],
-      downloadTimes: [],
-      quietSince: null,
-      commentDigests: [],
-      announced: [],
-    },
+    laterVerdicts: [],
+    bot: blankBotState(),
   };
 }
 

@@ -2,10 +2,13 @@ import { posix } from "node:path";
 import { pMapIterable } from "p-map";
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
+import { DamagedFiles } from "./damaged-files.ts";
 import { LostIssues } from "./lost-issues.ts";
 import { type PackageLists, packageListsSchema } from "./package-lists.ts";
-import { blankRecord, type IssueRecord, recordSchema, toStoredRecord } from "./record.ts";
+import { blankRecord, checkRecord, type IssueRecord, recordSchema, toStoredRecord } from "./record.ts";
+import { ANY_REVISION, losesText, Retractions } from "./retractions.ts";
 import { DamagedDataError, decodeJson, encodeJson, StoredDocument } from "./stored-json.ts";
+import { upgradeRecord } from "./upgrade.ts";
 
 /** A record with the blob that it came from, which saves the next update a read. */
 export interface Loaded {
@@ -13,6 +16,8 @@ export interface Loaded {
   blob: StoredBlob | null;
   /** Set if the blob could not be read. The record is then blank. */
   damage?: DamagedDataError;
+  /** Set if the blob, from an earlier release, holds text that the record no longer does. Any update writes it anew. */
+  holdsMore?: boolean;
 }
 
 /** How many store requests a walk over a whole repository keeps in flight. */
@@ -27,13 +32,23 @@ const RECORD_KEY = /\/(?<number>[1-9]\d*)\.json$/;
 /** One repository's issue records: the truth from which the index is derived. */
 export class Records {
   readonly lost: LostIssues;
+  readonly damaged: DamagedFiles;
+  readonly retractions: Retractions;
   readonly packageLists: StoredDocument<PackageLists>;
   readonly #store: Store;
   readonly #prefix: string;
 
   constructor(store: Store, prefix: string) {
-    this.lost = new LostIssues(store, posix.dirname(prefix));
-    this.packageLists = new StoredDocument(store, posix.join(prefix, "../packages.json"), packageListsSchema);
+    const folder = posix.dirname(prefix);
+    this.lost = new LostIssues(store, folder);
+    this.damaged = new DamagedFiles(store, folder);
+    this.retractions = new Retractions(store, folder);
+    this.packageLists = new StoredDocument(
+      store,
+      posix.join(folder, "packages.json"),
+      packageListsSchema,
+      this.damaged,
+    );
     this.#store = store;
     this.#prefix = prefix;
   }
@@ -64,9 +79,8 @@ export class Records {
     return this.#write(from, ({ record: current, damage }) => {
       const next = change(current);
       if (next === current) return current;
-      // Parsing puts the fields in one order, and makes sure that what is written can be read back.
-      const checked = recordSchema.parse(toStoredRecord({ ...next, revision: current.revision }));
-      if (isSameApartFromReadTime(checked, current)) return current;
+      const checked = checkRecord({ ...next, revision: current.revision });
+      if (!damage && isSameApartFromReadTime(checked, current)) return current;
       return { ...checked, revision: damage ? revisionAboveLost(current) : current.revision + 1 };
     });
   }
@@ -84,30 +98,53 @@ export class Records {
     }
   }
 
-  /** Every record, in no order. A damaged one is set aside, noted as lost, given to `onDamage` and passed over. */
+  /**
+   * Every record, in no order. A damaged one is set aside, noted as lost, given to `onDamage` and passed over. One that
+   * holds what it should not is written anew, so the rebuild of the index after an upgrade cleans them all.
+   */
   async *all(onDamage: (error: DamagedDataError) => void): AsyncIterable<IssueRecord> {
-    const loading = pMapIterable(this.numbers(), (number) => this.load(number), { concurrency: STORE_CONCURRENCY });
-    for await (const { record, blob, damage } of loading) {
-      if (damage) {
-        await this.lost.add(record.number, blob?.bytes);
-        onDamage(damage);
-      } else if (blob) yield record;
+    const load = async (number: number): Promise<Loaded> => {
+      const loaded = await this.load(number);
+      return loaded.holdsMore ? this.update(loaded, (record) => record) : loaded;
+    };
+    for await (const loaded of pMapIterable(this.numbers(), load, { concurrency: STORE_CONCURRENCY })) {
+      if (loaded.damage) {
+        await this.#setAside(loaded);
+        onDamage(loaded.damage);
+      } else if (loaded.blob) yield loaded.record;
     }
+  }
+
+  /** Makes sure that what has been written would survive this process. */
+  async flush(): Promise<void> {
+    await this.#store.flush?.();
   }
 
   async #write(from: Loaded, change: (current: Loaded) => IssueRecord): Promise<Loaded> {
     const { number } = from.record;
     let result = from;
+    let isRetraction = false;
     const write = async (blob: StoredBlob | null): Promise<Uint8Array | null> => {
-      result = blob === from.blob ? from : this.#decode(number, blob);
-      if (result.damage) await this.lost.add(number, blob?.bytes);
-      const record = change(result);
-      if (record === result.record) return null;
+      const current = blob === from.blob ? from : this.#decode(number, blob);
+      if (current.damage) await this.#setAside(current);
+      const record = change(current);
+      result = current;
+      if (record === current.record && !current.holdsMore) return null;
+      if (current.damage || current.holdsMore || losesText(current.record, record)) {
+        await this.retractions.add({ issue: number, revision: current.damage ? ANY_REVISION : record.revision });
+        isRetraction = true;
+      }
       result = { record, blob };
       return encodeJson(toStoredRecord(record));
     };
     const blob = await updateBlob(this.#store, this.#key(number), write, from.blob);
+    if (isRetraction) this.retractions.announce();
     return { ...result, blob };
+  }
+
+  async #setAside({ record, blob }: Loaded): Promise<void> {
+    if (blob) await this.damaged.add(record.number, blob.bytes);
+    await this.lost.add(record.number);
   }
 
   #key(number: number): string {
@@ -117,7 +154,9 @@ export class Records {
   #decode(number: number, blob: StoredBlob | null): Loaded {
     const key = this.#key(number);
     try {
-      return { record: blob ? decodeJson(key, blob, recordSchema) : blankRecord(number), blob };
+      const stored = blob ? decodeJson(key, blob, recordSchema) : blankRecord(number);
+      const record = upgradeRecord(stored);
+      return { record, blob, holdsMore: record !== stored };
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
       return { record: blankRecord(number), blob, damage: new DamagedDataError(key, error.problem, RECORD_REMEDY) };

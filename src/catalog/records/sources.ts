@@ -1,6 +1,3 @@
-import { sanitize } from "../../analysis/sanitize.ts";
-import { redact } from "../../logs/secrets/scanner.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Crash, Facts } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
 import type { IssueRecord, LinkedLog, Post } from "./record.ts";
@@ -26,13 +23,12 @@ export function collectSources({ issue, posts, logs, codebase }: EvidenceInput):
   const unclaimed = new Map(logs.map((log) => [log.key, log]));
   const all = posts.flatMap((post) => {
     const own = post.comment === null || (post.author === issue?.author && post.author !== GHOST);
-    const sources: Source[] = [{ post, file: null, facts: safeFacts(post.facts, post), own }];
+    const sources: Source[] = [{ post, file: null, facts: post.facts, own }];
     for (const key of post.links) {
       const log = unclaimed.get(key);
       unclaimed.delete(key);
       if (!log) continue;
-      for (const { name, facts } of log.files)
-        sources.push({ post, file: { name, log }, facts: safeFacts(facts, log), own });
+      for (const { name, facts } of log.files) sources.push({ post, file: { name, log }, facts, own });
     }
     return sources;
   });
@@ -40,11 +36,6 @@ export function collectSources({ issue, posts, logs, codebase }: EvidenceInput):
     ...source,
     facts: withProjectVersion(withoutPassedOn(source.facts, codebase), codebase),
   }));
-}
-
-/** An earlier release knew fewer kinds of secret, and its facts stand until their text is read again. */
-function safeFacts(facts: Facts, { analysis }: { analysis: number }): Facts {
-  return analysis < ANALYSIS_VERSION ? sanitize(facts, redact) : facts;
 }
 
 export function knownAuthor({ post }: Source): string | null {

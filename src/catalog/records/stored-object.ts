@@ -4,3 +4,7 @@ import * as z from "zod";
 export function storedObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
   return z.looseObject(shape) as z.ZodObject<Shape>;
 }
+
+export const issueNumber = z.number().int().positive();
+export const commentId = z.number().int();
+export const time = z.string();

@@ -1,7 +1,9 @@
 import type { Database } from "../../catalog/database.ts";
+import { dueRetractions, purgeStore } from "../../catalog/purge.ts";
 import { explain } from "../../config/explain-error.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { Backfill, type Checkpoint } from "../../history/backfill.ts";
+import { isWalkDue, walkForDeletions } from "../../history/deletions.ts";
 import { importThreads } from "../../history/import-threads.ts";
 import { count } from "../../text/markdown.ts";
 import { fullName, parseOwner } from "../../tracker/names.ts";
@@ -101,13 +103,19 @@ async function fromGitHub(database: Database, name: RepositoryName, { full, env,
   const entry = await database.findOrAdd(tracker.repository);
   const backfill = new Backfill(database, entry, { tracker, host: readHost(env), now: Date.now });
   let place = await backfill.begin({ full, check: true });
+  if (place.run > 1 && isWalkDue(entry, Date.now())) {
+    const suspects = await progress.retrying(() => walkForDeletions(database, entry, { tracker, now: Date.now }));
+    for (const issue of suspects) await database.catalog(entry).records.lost.add(issue);
+  }
   const issueCount =
     place.phase === "issues" && !place.since ? await progress.retrying(() => tracker.estimateIssueCount()) : null;
   while (place.phase !== "done") {
     showPlace(progress, place, issueCount);
     place = await progress.retrying(() => backfill.step());
   }
-  await database.catalog(entry).index.fold();
+  const catalog = database.catalog(entry);
+  // The notes stay for the app, which alone may change its comments.
+  await purgeStore(catalog, await dueRetractions(catalog.records, Infinity));
   const read = `${count(place.issues, "issue")} and ${count(place.comments, "comment")} of ${fullName(tracker.repository)}`;
   return `Read ${read}${place.since ? ` changed since ${place.since}` : ""}, and looked for the fixes of ${count(place.fixes, "issue")}.`;
 }

@@ -4,13 +4,8 @@ import { KEYS } from "../../catalog/bugs/summary.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { RepositoryEntry } from "../../catalog/database.ts";
 import { collectEvidence } from "../../catalog/records/evidence.ts";
-import {
-  type ForeignVerdict,
-  type IssueRecord,
-  standingDuplicateMark,
-  toStoredRecord,
-  type Verdict,
-} from "../../catalog/records/record.ts";
+import { type IssueRecord, standingDuplicateMark, toStoredRecord } from "../../catalog/records/record.ts";
+import type { ForeignVerdict, Verdict } from "../../catalog/records/verdicts.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { renderHtml } from "../../report/html.ts";

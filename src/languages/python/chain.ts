@@ -1,6 +1,7 @@
 import { CAPS } from "../../model/caps.ts";
 import type { Frame } from "../../model/facts.ts";
-import { type Raised, raises } from "./frames.ts";
+import type { Raised } from "./frames.ts";
+import { raisedBy } from "./frames.ts";
 import { placeOf } from "./paths.ts";
 
 /** How an exception follows the one before it: by `raise … from`, or while that one was being handled. */
@@ -20,7 +21,8 @@ export function atFault(earlier: Raised, later: Raised, link: Link): Raised {
   );
   const site = later.frames.at(-1);
   const isNear = caught === -1 || later.frames.length - 1 - caught <= MOST_CALLS_TO_RAISE;
-  const isWrapper = link === "cause" || later.message === "" || (site !== undefined && raises(site) && isNear);
+  const isWrapper =
+    link === "cause" || later.message === "" || (raisedBy(site?.statement ?? "") !== undefined && isNear);
   // A handler that fails by accident is a bug of its own, and what it caught was expected.
   if (!isWrapper) return { ...later, line: earlier.line };
   return within(caught === -1 ? later.frames : later.frames.slice(0, caught), earlier);

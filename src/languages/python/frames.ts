@@ -53,11 +53,12 @@ export function isNameless(frame: Frame): boolean {
   return localName(frame).startsWith("<");
 }
 
-export function raises({ statement = "" }: Frame): boolean {
-  return RAISES.test(statement);
+export function raisedBy(statement: string): Frame["raises"] {
+  if (PASSES_ON.test(statement) || STUB.test(statement)) return "for-caller";
+  return RAISES.test(statement) ? "own" : undefined;
 }
 
 export function isHelper(frame: Frame): boolean {
-  const [name, statement] = [localName(frame), frame.statement ?? ""];
-  return LOOKUP.test(name) || PASSES_ON.test(statement) || STUB.test(statement) || (GUARD.test(name) && raises(frame));
+  const name = localName(frame);
+  return LOOKUP.test(name) || frame.raises === "for-caller" || (GUARD.test(name) && frame.raises === "own");
 }

@@ -1,5 +1,5 @@
 import type { Language } from "../language.ts";
-import { isHelper, isNameless } from "./frames.ts";
+import { isHelper, isNameless, raisedBy } from "./frames.ts";
 import { messageKind } from "./message-kind.ts";
 import { ownCode } from "./own-code.ts";
 import { eggOf, placeOf } from "./paths.ts";
@@ -16,6 +16,7 @@ export const python: Language = {
   stackLine: STACK_LINE,
   isRuntime: (frame) => placeOf(frame).kind === "standard",
   isHelper,
+  raisedBy,
   isProgram: (frame) => placeOf(frame).kind === "source",
   isNameless,
   stableName: (frame) => frame.function,

@@ -1,7 +1,7 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import type { Origin, OwnCode } from "../own-code.ts";
-import { isHelper, localName, raises } from "./frames.ts";
+import { isHelper, localName } from "./frames.ts";
 import { MANIFESTS } from "./manifests.ts";
 import { exceptionIn, messageKind } from "./message-kind.ts";
 import { eggOf, type Place, placeOf } from "./paths.ts";
@@ -90,6 +90,6 @@ function provesNothing({ message, frames }: Crash, codebase: Codebase | null): b
 
   // What the project raises on purpose reports bad input or an earlier failure, of which there are many.
   const [site] = frames;
-  const isDeliberate = site !== undefined && origin(site, codebase) === "own" && raises(site);
+  const isDeliberate = site?.raises !== undefined && origin(site, codebase) === "own";
   return isDeliberate && !MISTAKE.test(type) && (!REFUSAL.test(type) || NO_CAUSE.test(kind));
 }

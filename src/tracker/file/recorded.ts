@@ -18,6 +18,7 @@ import type {
 /** Threads held in memory, shown as they stood at a chosen time. It has no files, releases or pull requests. */
 export class RecordedTracker implements Tracker {
   readonly repository: Repository;
+  readonly isApp = false;
   readonly #threads = new Map<number, Thread>();
   #asOf: string | null = null;
 
@@ -72,6 +73,10 @@ export class RecordedTracker implements Tracker {
       this.#allShown().map(({ issue }) => issue),
       request,
     );
+  }
+
+  numberPage(request: PageRequest): Promise<Page<Issue>> {
+    return this.issuePage(request);
   }
 
   async commentPage(request: PageRequest): Promise<Page<Comment>> {

@@ -52,6 +52,7 @@ export const commentShape = z.object({
   author_association: z.string().nullish(),
   created_at: timeShape,
   updated_at: timeShape.nullish(),
+  minimized: z.unknown().optional(),
 });
 
 export const repositoryShape = z
@@ -88,6 +89,7 @@ export function toComment(raw: z.output<typeof commentShape>, issue: number): Co
     association: raw.author_association ?? "NONE",
     createdAt: raw.created_at,
     updatedAt: raw.updated_at ?? raw.created_at,
+    ...(Boolean(raw.minimized) && { isHidden: true }),
   };
 }
 

@@ -73,6 +73,10 @@ export class GitHubTracker implements Tracker, TrackerWriter {
     return this.#api.repository;
   }
 
+  get isApp(): boolean {
+    return this.#options.credentials === "installation";
+  }
+
   async issue(number: number): Promise<Issue | null> {
     const raw = (await nullIf(this.#api.send({ url: `/issues/${number}` }), isGone))?.as(issueShape);
     if (!raw || raw.pull_request) return null;
@@ -116,17 +120,13 @@ export class GitHubTracker implements Tracker, TrackerWriter {
   }
 
   async issuePage(request: PageRequest): Promise<Page<Issue>> {
-    const { items, next } = await walk(
-      this.#api,
-      {
-        path: "/issues",
-        query: { state: "all" },
-        shape: issueShape,
-        identify: (raw) => ({ id: raw.number, updatedAt: raw.updated_at ?? raw.created_at }),
-      },
-      request,
-    );
-    return { items: await this.#withOriginals(items.filter((raw) => !raw.pull_request)), next };
+    const { items, next } = await this.#listIssues(request);
+    return { items: await this.#withOriginals(items), next };
+  }
+
+  async numberPage(request: PageRequest): ReturnType<Tracker["numberPage"]> {
+    const { items, next } = await this.#listIssues(request);
+    return { items: items.map(toIssue), next };
   }
 
   async commentPage(request: PageRequest): Promise<Page<Comment>> {
@@ -223,6 +223,20 @@ export class GitHubTracker implements Tracker, TrackerWriter {
 
   async react(comment: number, reaction: "+1" | "-1" | "confused"): Promise<void> {
     await this.#api.send({ method: "POST", url: `/issues/comments/${comment}/reactions`, body: { content: reaction } });
+  }
+
+  async #listIssues(request: PageRequest): Promise<Page<z.output<typeof issueShape>>> {
+    const { items, next } = await walk(
+      this.#api,
+      {
+        path: "/issues",
+        query: { state: "all" },
+        shape: issueShape,
+        identify: (raw) => ({ id: raw.number, updatedAt: raw.updated_at ?? raw.created_at }),
+      },
+      request,
+    );
+    return { items: items.filter((raw) => !raw.pull_request), next };
   }
 
   /** An author can close their own issue as a duplicate of anything, so only a maintainer's closing names an original. */

@@ -1,5 +1,6 @@
 import { analyzeText } from "../../analysis/analyze.ts";
 import type { Post } from "../../catalog/records/record.ts";
+import { toStoredFacts } from "../../catalog/records/stored-facts.ts";
 import { SecretScanner } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import { type Facts, showsAnything } from "../../model/facts.ts";
@@ -47,7 +48,7 @@ function analyzePost(text: string, title: string): Facts {
   const facts = analyzeText(text);
   const scanner = new SecretScanner();
   if (title) scanner.scan(`${title}\n`, () => 0);
-  return { ...facts, secrets: [...scanner.found, ...facts.secrets] };
+  return toStoredFacts({ ...facts, secrets: [...scanner.found, ...facts.secrets] });
 }
 
 function bringsEvidence({ comment, links, patterns, facts, recurrence }: Post): boolean {

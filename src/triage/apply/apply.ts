@@ -1,33 +1,20 @@
 import type { Bugs } from "../../catalog/bugs/bugs.ts";
 import { bugsDigest } from "../../catalog/bugs/comment-inputs.ts";
-import type { BotState, IssueRecord } from "../../catalog/records/record.ts";
-import type { Loaded } from "../../catalog/records/records.ts";
-import type { Settings } from "../../config/settings.ts";
-import type { Comment, Issue, Tracker, TrackerWriter } from "../../tracker/tracker.ts";
+import type { BotState } from "../../catalog/records/bot-state.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
+import type { Loaded, Records } from "../../catalog/records/records.ts";
+import { digest } from "../../text/digest.ts";
+import type { TrackerWriter } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
-import { findOwnComments, TRIAGE_MARKER } from "../own-comments.ts";
-import type { Plan } from "../plan/plan.ts";
-import { commentChange, labelChanges } from "./changes.ts";
-import { commentDigest, expectText, wasEditedByPerson } from "./edited-comment.ts";
-import { dueReleaseNotice } from "./release-notice.ts";
-import { evidenceDigests, findSkipReason, type SkipReason } from "./skip-reason.ts";
+import { commentDigest } from "./comment-change.ts";
+import type { ApplyInput, CompareOptions, Comparison } from "./compare.ts";
+import type { SkipReason } from "./skip-reason.ts";
+import { evidenceDigests } from "./taken-back.ts";
 import { type Changes, changesAnything, writeUnlessRefused } from "./write.ts";
 
-export interface ApplyInput {
-  issue: Issue;
-  comments: Comment[];
-  loaded: Loaded;
-  bugs: Bugs;
-  planned: Plan;
-}
-
-export interface ApplyOptions {
-  /** Null when the repository's file is invalid. */
-  settings: Settings | null;
+export interface ApplyOptions extends CompareOptions {
   /** Whether history is still being imported. */
   importing: boolean;
-  /** Whether the operator named this issue on the command line. */
-  requested?: boolean;
   /** Null to work out the changes and make none. */
   writer: TrackerWriter | null;
 }
@@ -41,27 +28,22 @@ export interface Applied {
   bugs: Bugs;
 }
 
-/** Makes the issue agree with its plan, as far as people's own changes allow, and notes in the record what was done. */
+/** Enough for a label to come and go many times. An older removal then counts as a person's. */
+const MOST_LABEL_WRITES = 50;
+
+/** Makes the changes, and notes in the record what was done. */
 export async function apply(
-  { tracker, catalog }: RepositoryContext,
-  input: ApplyInput,
+  { catalog }: RepositoryContext,
+  input: Comparison,
   options: ApplyOptions,
 ): Promise<Applied> {
-  const { issue, loaded, bugs } = input;
+  const { issue, loaded, bugs, existing, skipReason, changes } = input;
   const { record } = loaded;
-  const { settings, requested = false } = options;
-  const own = await findOwnComments(tracker, input.comments, TRIAGE_MARKER, record.bot.comment);
-  const skipReason = findSkipReason({ issue, record, settings, hasComment: own.length > 0, requested });
-  const changes = skipReason ? null : await findChanges(tracker, input, own, options);
-  const writer = settings?.dryRun ? null : options.writer;
-  // The new text is noted first. Otherwise a worker that died after writing it would take it for a person's edit.
-  const body = writer && changes?.comment.action === "update" ? changes.comment.body : null;
-  const announced =
-    body === null ? loaded : await catalog.records.update(loaded, (current) => expectText(current, own[0], body));
+  const writer = options.settings?.dryRun ? null : options.writer;
+  const announced = writer && changes ? await announce(catalog.records, input, changes) : loaded;
   const written = changes && writer && (await writeUnlessRefused(writer, issue.number, changes));
-
   const noted = await catalog.records.update(announced, (current) => {
-    const bot = { ...current.bot, comment: own[0]?.id ?? current.bot.comment };
+    const bot = { ...current.bot, comment: existing?.id ?? current.bot.comment };
     const next =
       changes && written
         ? afterWriting(bot, input, { changes, created: written.created, importing: options.importing })
@@ -77,25 +59,23 @@ export async function apply(
   };
 }
 
-async function findChanges(
-  tracker: Tracker,
-  { issue, comments, loaded, planned }: ApplyInput,
-  [existing, ...strays]: Comment[],
-  { settings, requested }: ApplyOptions,
-): Promise<Changes> {
-  const { bot } = loaded.record;
-  // Turning comments off leaves those that are there, and a closed issue keeps its labels.
-  const isOff = settings?.comment === "never" && !bot.asked;
-  const leavesComment = !bot.replyPending && (isOff || (existing !== undefined && wasEditedByPerson(existing, bot)));
-  const leavesLabels = issue.state === "closed" && !bot.replyPending && !requested;
-  return {
-    comment: leavesComment ? { action: "none" } : commentChange(planned.comment, existing, bot),
-    releaseNotice: await dueReleaseNotice(tracker, { issue, comments, planned }, bot),
-    strays: strays.map(({ id }) => id),
-    labels: leavesLabels
-      ? { add: [], remove: [], owned: bot.labels }
-      : await labelChanges(tracker, issue, planned.labels, bot),
-  };
+/** Notes what is about to be written. Otherwise, if this worker died, the next would take it for a person's doing. */
+async function announce(
+  records: Records,
+  { loaded, existing }: Comparison,
+  { comment, labels }: Changes,
+): Promise<Loaded> {
+  if (comment.action !== "update" && labels.writes.length === 0) return loaded;
+  const announced = await records.update(loaded, (current) => {
+    const bot = { ...current.bot };
+    // Either text may be there afterwards.
+    if (comment.action === "update") bot.commentDigests = [existing?.body ?? "", comment.body].map(commentDigest);
+    if (labels.writes.length > 0)
+      bot.labelWrites = [...(bot.labelWrites ?? []), ...labels.writes].slice(-MOST_LABEL_WRITES);
+    return { ...current, bot };
+  });
+  await records.flush();
+  return announced;
 }
 
 function afterWriting(
@@ -106,6 +86,8 @@ function afterWriting(
   const commentInputs = {
     bugs: bugsDigest(bugs, issue.number, planned.cites),
     cites: planned.cites,
+    quotes: planned.quotes.map((quote) => ({ issue: quote.issue, title: digest(quote.title) })),
+    ...(planned.elsewhere && { elsewhere: { owner: planned.elsewhere.owner, name: planned.elsewhere.name } }),
     evidence: evidenceDigests(loaded.record),
     provisional: importing,
     fixState: planned.fixState,

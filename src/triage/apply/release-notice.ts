@@ -1,4 +1,4 @@
-import type { BotState } from "../../catalog/records/record.ts";
+import type { BotState } from "../../catalog/records/bot-state.ts";
 import type { Comment, Issue, Tracker } from "../../tracker/tracker.ts";
 import { findOwnComments } from "../own-comments.ts";
 import type { Plan } from "../plan/plan.ts";

@@ -1,6 +1,7 @@
 import { RefusedError } from "../../tracker/errors.ts";
 import type { TrackerWriter } from "../../tracker/tracker.ts";
-import type { CommentChange, LabelChanges } from "./changes.ts";
+import type { CommentChange } from "./comment-change.ts";
+import type { LabelChanges } from "./label-changes.ts";
 
 /** The difference between an issue and its plan. */
 export interface Changes {

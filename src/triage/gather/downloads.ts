@@ -1,4 +1,5 @@
-import type { BotState, LinkedLog } from "../../catalog/records/record.ts";
+import type { BotState } from "../../catalog/records/bot-state.ts";
+import type { LinkedLog } from "../../catalog/records/record.ts";
 import type { Comment } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { cappedUntil } from "../hourly-cap.ts";

@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import type { LinkedLog } from "../../catalog/records/record.ts";
+import { toStoredFacts } from "../../catalog/records/stored-facts.ts";
 import type { Host } from "../../config/host.ts";
 import { Budget } from "../../logs/budget.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
@@ -63,7 +64,7 @@ async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns
   const watcher = new PatternWatcher(patterns ?? []);
   const onText = patterns?.length ? (text: string): void => void watcher.see(text) : undefined;
   const { files: found, unread } = await readSource(wanted.link, { ...host, budget, onText });
-  const files = found.map(({ name, facts }) => ({ name: safeName(name), facts }));
+  const files = found.map(({ name, facts }) => ({ name: safeName(name), facts: toStoredFacts(facts) }));
 
   const { stored } = wanted;
   const attempts = (stored?.retryAt ? stored.attempts : 0) + 1;
@@ -85,7 +86,8 @@ async function fetchLog(wanted: WantedLog, budget: Budget, { host, now, patterns
     attempts,
     fetchedAt: toTime(now()),
   };
-  const hasFailed = unread.length > 0 && (files.length === 0 || isTransient);
+  // What its owner has deleted, closed off or replaced is taken back. A fault on the way takes nothing back.
+  const hasFailed = isTransient || (files.length === 0 && unread.some(({ atLimit }) => atLimit));
   if (!hasFailed || !stored || lineCount(stored) <= lineCount(log)) return log;
   return {
     ...log,
@@ -104,7 +106,7 @@ function lineCount({ files }: LinkedLog): number {
 /** The files worth keeping, in their own order. */
 function mostTelling(files: LinkedLog["files"]): LinkedLog["files"] {
   const worth = ({ facts }: LinkedLog["files"][number]): number =>
-    4 * Math.sign(facts.crashes.length) + 2 * Math.sign(facts.secrets.length) + Number(showsAnything(facts));
+    4 * Math.sign(facts.crashes.length) + (facts.hasSecret ? 2 : 0) + Number(showsAnything(facts));
   const kept = new Set(files.toSorted((a, b) => worth(b) - worth(a)).slice(0, MOST_FILES_KEPT));
   return files.filter((file) => kept.has(file));
 }

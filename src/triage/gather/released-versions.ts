@@ -1,6 +1,7 @@
 import { collectEvidence, productThatCrashed } from "../../catalog/records/evidence.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { FixFinder } from "../../fixes/find-fix.ts";
+import { OWN_PROJECT } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
 
@@ -17,7 +18,7 @@ export async function findReleasedVersions(
   // This repository's releases say nothing of another product's, so there the maintainer's word stands.
   const [found] = collectEvidence(record).crashes;
   const crashed = found && productThatCrashed(found);
-  if (crashed && crashed !== projects.repositoryProduct(repository.name)) return awaited;
+  if (crashed && crashed !== OWN_PROJECT && crashed !== projects.repositoryProduct(repository.name)) return awaited;
   const released: string[] = [];
   for (const version of awaited) if (await fixes.isReleased(version)) released.push(version);
   return released;

@@ -4,6 +4,7 @@ import { findLinks, type LogLink } from "../../sources/links.ts";
 import { digest } from "../../text/digest.ts";
 import type { Comment, Issue } from "../../tracker/tracker.ts";
 import { isBotsText, TRIAGE_MARKER } from "../own-comments.ts";
+import type { Reading } from "../reading.ts";
 import { withoutBotQuotes } from "./quotes.ts";
 
 /** The body or a comment, before it is analysed. */
@@ -22,8 +23,8 @@ export interface PostedLink extends LogLink {
 
 /** What people wrote, the body first and without the bot's own words, and its links by their keys in the record. */
 export function postTexts(
-  issue: Issue | null,
-  comments: Comment[],
+  { issue, comments }: Reading,
+  botCommentId: number | null,
   host: Host,
 ): { texts: PostText[]; links: Map<string, PostedLink> } {
   const links = new Map<string, PostedLink>();
@@ -52,11 +53,14 @@ export function postTexts(
       moreLinks: found.length - kept.length,
     };
   };
-  const botComment = comments.find(({ author, body }) => author.isBot && body.includes(TRIAGE_MARKER))?.body ?? "";
+  // A person who edits the bot's comment may lose its marker.
+  const isTriageComment = ({ id, author, body }: Comment): boolean =>
+    id === botCommentId || (author.isBot && body.includes(TRIAGE_MARKER));
+  const botComment = comments.find(isTriageComment)?.body ?? "";
   const texts = [
     ...(issue ? [toText(issue, null, issue.body, issue.title)] : []),
     ...comments
-      .filter(({ author, body }) => !isBotsText(body, author.isBot))
+      .filter(({ id, author, body }) => id !== botCommentId && !isBotsText(body, author.isBot))
       .map((comment) => toText(comment, comment, withoutBotQuotes(comment.body, botComment))),
   ];
   return { texts, links };

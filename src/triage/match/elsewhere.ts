@@ -1,9 +1,10 @@
 // The author's bug in the store's other repositories.
+
 import type { Bug, Bugs } from "../../catalog/bugs/bugs.ts";
 import { type Failure, toFailure } from "../../catalog/bugs/summary.ts";
 import type { Database } from "../../catalog/database.ts";
 import { collectEvidence } from "../../catalog/records/evidence.ts";
-import type { ForeignVerdict } from "../../catalog/records/record.ts";
+import type { ForeignVerdict } from "../../catalog/records/verdicts.ts";
 import { languageOf } from "../../languages/index.ts";
 import { firstDistinct } from "../../model/caps.ts";
 import { OWN_PROJECT, productVersion } from "../../model/product.ts";

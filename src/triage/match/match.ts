@@ -10,7 +10,7 @@ import {
   productThatCrashed,
   toolThatRan,
 } from "../../catalog/records/evidence.ts";
-import type { ForeignVerdict } from "../../catalog/records/record.ts";
+import type { ForeignVerdict } from "../../catalog/records/verdicts.ts";
 import type { Rule } from "../../config/settings.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";

@@ -46,7 +46,7 @@ export function toFindings(record: IssueRecord, matches: Matches, linkLimit: num
     stacklessCrash: findStacklessCrash(matches),
     logs: sort(logs, ({ own }) => !own),
     shownRelated: chooseRelated(matches, suggests),
-    leaks: sources.filter(({ facts }) => facts.secrets.length > 0),
+    leaks: sources.filter(({ facts }) => facts.hasSecret),
     gaps: [...record.logs.flatMap(gapsInLog), ...gapPastLimit(record, linkLimit)],
   };
 }

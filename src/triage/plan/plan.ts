@@ -16,6 +16,10 @@ export interface Plan {
   labels: WantedLabel[];
   /** The other issues that the comment names. */
   cites: number[];
+  /** Those of them whose titles it quotes. */
+  quotes: { issue: number; title: string }[];
+  /** The other repository that it names. */
+  elsewhere: RepositoryName | null;
   /** Whether a change to the issue's bugs can change its comment or labels, even if it has none now. */
   followsBugs: boolean;
   fixState: "none" | "unreleased" | "released";
@@ -40,7 +44,16 @@ const NOT_A_BUG_REPORT =
 /** Decides what the issue should have, with no I/O. It does not look at what the issue has now. */
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record))
-    return { comment: null, labels: [], cites: [], followsBugs: false, fixState: "none", releaseNotice: null };
+    return {
+      comment: null,
+      labels: [],
+      cites: [],
+      quotes: [],
+      elsewhere: null,
+      followsBugs: false,
+      fixState: "none",
+      releaseNotice: null,
+    };
   const findings = toFindings(record, matches, host.limits.links, settings.suggestRelated);
   const place = { repository, webUrl: host.webUrl, issue: record.number };
   const comment = speaks(record, findings, settings) ? renderComment(findings, place, importing) : null;
@@ -51,6 +64,8 @@ export function plan({ record, matches, settings, repository, host, importing }:
   return {
     ...{ comment, labels, followsBugs },
     cites: followsBugs ? citedIssues(findings) : [],
+    quotes: comment ? findings.shownRelated.map(({ number, title }) => ({ issue: number, title })) : [],
+    elsewhere: (comment && findings.answer?.repository) || null,
     fixState: known?.status === "unreleased" ? "unreleased" : known?.fixedIn ? "released" : "none",
     releaseNotice:
       isAnnounced && known.fixedIn

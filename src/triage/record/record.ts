@@ -1,6 +1,6 @@
 import type { Bugs } from "../../catalog/bugs/bugs.ts";
 import { collectEvidence } from "../../catalog/records/evidence.ts";
-import { blankRecord, hasOldAnalysis, type IssueRecord, type Post } from "../../catalog/records/record.ts";
+import { hasOldAnalysis, type IssueRecord, type Post } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
 import type { Fix } from "../../fixes/fix.ts";
 import { mergeFixes } from "../../fixes/status.ts";
@@ -39,15 +39,6 @@ export async function saveRecord(context: RepositoryContext, analyzed: Analyzed)
   });
 }
 
-/** Empties the record of an issue that was deleted or transferred. What is left keeps older readings out. */
-export function forgetIssue(
-  { catalog }: Pick<RepositoryContext, "catalog">,
-  loaded: Loaded,
-  readAt: string,
-): Promise<Loaded> {
-  return catalog.records.update(loaded, (current) => ({ ...blankRecord(current.number), readAt }));
-}
-
 function withReading(
   current: IssueRecord,
   analyzed: Analyzed,
@@ -65,7 +56,7 @@ function withReading(
     issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
     readAt: reading.complete ? reading.readAt : current.readAt,
     posts,
-    logs: mergeLogs(linksWithinLimit(posts, host.limits.links), current.logs, logs),
+    logs: mergeLogs(linksWithinLimit(posts, host.limits.links), current.logs, logs, analyzed.loaded.record.logs),
     marks: overlay(reading, current.marks, marks),
     bot: {
       ...current.bot,
@@ -79,7 +70,8 @@ function withReading(
   const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
   if (!issue || (isSameBody && logs.length === 0 && !isRerun && !options.refetchBefore)) return next;
   // The body alone, so that the terms are the same whether or not the comments have been read yet.
-  return { ...next, terms: issueTerms(issue, collectEvidence({ ...next, posts: posts.slice(0, 1) })) };
+  const text = { title: next.issue?.title ?? "", body: issue.body };
+  return { ...next, terms: issueTerms(text, collectEvidence({ ...next, posts: posts.slice(0, 1) })) };
 }
 
 /** Starts the bot's silence when old text is analysed again, and ends it when somebody adds evidence. */

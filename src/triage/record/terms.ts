@@ -4,10 +4,10 @@ import type { Terms } from "../../catalog/search/view.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 
-/** What the text search knows an issue by: its own words, and the telling parts of its evidence. */
+/** What the text search knows an issue by: its own words, and the telling parts of its evidence. The title is already redacted. */
 export function issueTerms(issue: Pick<Issue, "title" | "body">, { facts, crashes }: Evidence): Terms {
   return searchTerms({
-    title: redact(issue.title),
+    title: issue.title,
     body: redact(issue.body),
     facts: [
       ...facts.errors.filter(({ symptom }) => !symptom).map(({ summary }) => summary),

@@ -93,6 +93,7 @@ export function commentJson(repository: FakeRepository, comment: StoredComment) 
     author_association: comment.association,
     created_at: comment.createdAt,
     updated_at: comment.updatedAt,
+    minimized: comment.isHidden ? { reason: "outdated" } : null,
   };
 }
 

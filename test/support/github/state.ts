@@ -56,6 +56,7 @@ export interface StoredComment {
   association: string;
   createdAt: string;
   updatedAt: string;
+  isHidden?: boolean;
   reactions: { author: string; content: string }[];
 }
 

@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { commentId, issueNumber, storedObject, time } from "./stored-object.ts";
+
+/** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */
+const commentInputsSchema = storedObject({
+  /** A digest of the canonical issue, state and fix of each of the issue's bugs. */
+  bugs: z.string(),
+  cites: z.array(issueNumber),
+  /** The issues whose titles it quotes, each with the digest of that title. Null where that was not noted. */
+  quotes: z.array(storedObject({ issue: issueNumber, title: z.string().nullable() })).optional(),
+  /** The other repository that it names. */
+  elsewhere: storedObject({ owner: z.string(), name: z.string() }).optional(),
+  /** Digests of the evidence that was shown. */
+  evidence: z.array(z.string()),
+  /** Whether history was still being imported. */
+  provisional: z.boolean(),
+  /** How far the fix of the author's bug had come. */
+  fixState: z.enum(["none", "unreleased", "released"]).optional(),
+});
+
+const labelWriteSchema = storedObject({
+  label: z.string(),
+  action: z.enum(["added", "removed"]),
+  /** How many label events the issue had before. */
+  after: z.number(),
+});
+
+export type CommentInputs = z.infer<typeof commentInputsSchema>;
+export type LabelWrite = z.infer<typeof labelWriteSchema>;
+
+/** What the bot has done on an issue, and has still to do. The keys are as stored; `BotState` has the plain names. */
+export const botSchema = storedObject({
+  invited: z.boolean(),
+  asked: z.boolean(),
+  owesFetch: z.boolean(),
+  owesAnswer: z.boolean(),
+  comment: commentId.nullable(),
+  labels: z.array(z.string()),
+  labelWrites: z.array(labelWriteSchema).optional(),
+  basis: commentInputsSchema.nullable(),
+  handled: z.array(commentId),
+  spent: z.array(time),
+  quietSince: time.nullable().default(null),
+  announced: z.array(z.string()).default([]),
+  commentDigests: z.array(z.string()).default([]),
+}).transform(
+  ({ invited, owesFetch, owesAnswer, basis, spent, ...rest }): BotState => ({
+    ...rest,
+    sinceInstallation: invited,
+    refetchPending: owesFetch,
+    replyPending: owesAnswer,
+    commentInputs: basis,
+    downloadTimes: spent,
+  }),
+);
+
+export interface BotState {
+  /** The issue is newer than the installation, so the bot may comment without being asked. */
+  sinceInstallation: boolean;
+  /** Somebody has used `/triage` here, so the comment stays even with nothing to say. */
+  asked: boolean;
+  /** A `/triage` was accepted, and the logs have not been fetched again yet. */
+  refetchPending: boolean;
+  /** A command was accepted, and the comment has not been brought up to date yet. */
+  replyPending: boolean;
+  /** The id of the bot's comment. It stays when a person deletes the comment, so that none is posted again. */
+  comment: number | null;
+  /** Of the texts that the bot last wrote, or was about to write. A comment with any other text was edited by a person. */
+  commentDigests: string[];
+  /** The fix versions whose release the bot has announced in a comment of its own. */
+  announced: string[];
+  /** The labels that the bot added. */
+  labels: string[];
+  /** Its latest changes of labels under a login that others use too, each noted before it was made. */
+  labelWrites?: LabelWrite[];
+  commentInputs: CommentInputs | null;
+  /** The latest comments whose commands were accepted. */
+  handled: number[];
+  /** When the author's `/triage`, or an edit, caused downloads. The hourly cap counts these. */
+  downloadTimes: string[];
+  /**
+   * Set when old text is analysed again on an issue where the bot has said nothing. What that finds is no news, so the
+   * bot stays silent until somebody adds evidence after this time.
+   */
+  quietSince: string | null;
+}
+
+export function toStoredBot(bot: BotState): object {
+  const { sinceInstallation, refetchPending, replyPending, commentInputs, downloadTimes, ...rest } = bot;
+  return {
+    ...rest,
+    invited: sinceInstallation,
+    owesFetch: refetchPending,
+    owesAnswer: replyPending,
+    basis: commentInputs,
+    spent: downloadTimes,
+  };
+}
+
+export function blankBotState(): BotState {
+  return {
+    sinceInstallation: false,
+    asked: false,
+    refetchPending: false,
+    replyPending: false,
+    comment: null,
+    labels: [],
+    commentInputs: null,
+    handled: [],
+    downloadTimes: [],
+    quietSince: null,
+    commentDigests: [],
+    announced: [],
+  };
+}
