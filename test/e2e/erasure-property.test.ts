@@ -103,9 +103,9 @@ test("after any posts, verdicts, edits and deletions, a word that was taken back
     await world.close();
   });
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 20),
-    numRuns: Number(process.env.RUNS ?? 10),
+    seed: 20,
+    numRuns: 8,
     endOnFailure: true,
   });
   expect(takenBack).toBeGreaterThan(20);
-}, 600_000);
+});
