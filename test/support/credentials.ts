@@ -10,6 +10,24 @@ export function hex(length: number, seed = "seed"): string {
   return createHash("shake256", { outputLength: length }).update(seed).digest("hex").slice(0, length);
 }
 
+export function uuid(seed = "seed"): string {
+  return [8, 4, 4, 4, 12].map((length, part) => hex(length, seed + part)).join("-");
+}
+
+/** Ways in which programs print a password, with VALUE in its place. */
+export const PRINTED_FORMS = [
+  "{'user': 'app', 'pwd': 'VALUE'}",
+  "{'password': b'VALUE'}",
+  '{"user":"app","pass":"VALUE"}',
+  'connect(user="app", pwd="VALUE")',
+  'password: str = "VALUE"',
+  'Config { user: "app", password: Some("VALUE") }',
+  '[{"name":"DB_PASSWORD","value":"VALUE"}]',
+  "environ({'DBPASS': 'VALUE'})",
+  "Server=db; Uid=app; Pwd=VALUE;",
+  "jdbc:sqlserver://db;user=app;password={VALUE}",
+];
+
 const PASSWORD = random(14, "password");
 const JWT = `ey${"J"}${random(20)}.ey${"J"}${random(50)}.${random(43)}`;
 const PEM = `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${random(64)}\n`;
@@ -25,7 +43,7 @@ export const CREDENTIALS = [
   ["url-password", "dial postgres://app:VALUE@db.example.com/app", `ab/${PASSWORD}`],
   ["url-password", "dial postgres://app:VALUE@db.example.com/app", `12/${PASSWORD}`],
   ["url-password", "dial redis://:VALUE@localhost:6379", `(${PASSWORD}`],
-  ["url-password", "dial smtp://me@example.com:VALUE@mail.example.com", PASSWORD],
+  ["url-password", "dial smtp://me@corp:VALUE@mail.example.com", PASSWORD],
   ["url-password", "clone https://VALUE@example.com/a/b.git", hex(40)],
   ["url-password", "clone https://VALUE:x-oauth-basic@example.com/a/b.git", random(32)],
   ...["(", "<", "%", "$", "[", "{", "%s", "$(", "#{"].map((sign) => [
@@ -73,6 +91,7 @@ export const CREDENTIALS = [
   ["databricks-token", "got VALUE", `da${"pi"}${hex(32)}`],
   ["pulumi-token", "got VALUE", `pu${"l"}-${hex(40)}`],
   ["google-client-secret", "got VALUE", `GOC${"SPX"}-${random(28)}`],
+  ["heroku-token", "got VALUE", `HR${"KU"}-${uuid()}`],
   ["age-key", "got VALUE", `AGE-${"SECRET"}-KEY-1${random(58).toUpperCase()}`],
   ["api-key", "got VALUE", `sk-${"proj"}-${random(60)}`],
   ["api-key", "got VALUE", `S${"G"}.${random(22)}.${random(43)}`],

@@ -1,17 +1,23 @@
 import { NeedleFinder, type NeedleSet } from "../needles.ts";
-import { COLOURS, SECRET_NAME } from "./assignments.ts";
 import { AFTER_PROGRAM, PASSWORD_FLAGS, PROGRAM } from "./command-lines.ts";
+import { COLOURS } from "./links.ts";
 import { TOKEN_SAMPLES } from "./tokens.ts";
 
+/** How the names that can draw a warning end. */
+// Sample: db_password   AWS_SECRET_ACCESS_KEY   clientSecret
+const SECRET_NAME =
+  /(?:pass(?:word|wd|phrase)?|pwd|secret(?:_?(?:string|value))?|token|key(?:[_-]data)?|auth|authorization)(?:_wo)?/
+    .source;
 // Sample: from within the name, `db_password = `   `"SessionToken":`   `Authorization: `   `--token `
 const REST_OF_NAME = new RegExp(
-  String.raw`.[\w-]{1,14}?(?<=${SECRET_NAME}|authorization)(?:[\\"'\]]{0,8}${COLOURS}[ \t]{0,64}[=:>]|&quot;| (?<=[ "']-[\w-]{1,40} ))`,
+  String.raw`.[\w-]{1,14}?(?<=${SECRET_NAME})(?:[\\"'\]]{0,8}${COLOURS}[ \t]{0,64}[=:>]|[\\"']{1,8}(?:,| value)|\(["\\]|&quot;| (?<=[ "']-[\w-]{1,40} ))`,
 );
 
 /** What can stand before the `key` of a secret's name: the end of a word such as `access`, and perhaps a separator. */
 const BEFORE_KEY = "et ss pi pp nt te er ry ed se on ns ng th ge in"
   .split(" ")
   .flatMap((end) => [end, `${end.at(-1)}_`, `${end.at(-1)}-`]);
+const BEFORE_PWD = " _;.{(\"'bnrt";
 const AFTER_NAME = " \t=:>\"'\\]&_\x1b";
 const IN_TOKEN = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 // Sample: the `.` of hvs.
@@ -32,10 +38,8 @@ const HINTS: readonly { needles: readonly string[]; confirm: RegExp }[] = [
       "sswor",
       "asswd",
       "sphra",
-      "_pass",
-      ";pass",
-      "_pwd",
-      ";pwd",
+      "pass",
+      ...[...BEFORE_PWD].map((before) => `${before}pwd`),
       "secret",
       "token",
       "rization",

@@ -1,5 +1,6 @@
-import { isPlaceholder, isStockPassword, looksGenerated } from "./placeholders.ts";
-import { hasRandomPiece } from "./randomness.ts";
+import { passwordAtEnd } from "./certainty.ts";
+import { isPlaceholder } from "./placeholders.ts";
+import { hasRandomPiece, looksGenerated } from "./randomness.ts";
 import { allMatches, matchAt, type SecretSpan, spanAtEnd } from "./span.ts";
 
 /** The short flag that takes a password, by the word that names the program. `login` serves az, docker, oc and helm. */
@@ -60,7 +61,7 @@ function userPassword(match: RegExpExecArray, argument: string, isCurl: boolean)
   const [user, value] = [argument.slice(0, colon), argument.slice(colon + 1)];
   if (value === "" && hasRandomPiece(user)) return spanAtEnd("api-key", match, argument, isCurl);
   if (!value || isPlaceholder(value) || value.startsWith("//") || !(isCurl || hasRandomPiece(value))) return null;
-  return spanAtEnd("password", match, value, value !== user && !isStockPassword(value));
+  return passwordAtEnd("password", match, value, value !== user);
 }
 
 function password(match: RegExpExecArray, value: string, program: string): SecretSpan | null {
@@ -68,6 +69,5 @@ function password(match: RegExpExecArray, value: string, program: string): Secre
   // mysql takes what follows `-p ` for a database. The others take `-path` for another flag.
   const isUsualForm = (program === "mysql" || program === "mariadb") === !match.groups?.gap;
   if (!isUsualForm && !hasRandomPiece(value)) return null;
-  const isSure = !isStockPassword(value) && (program !== "login" || looksGenerated(value) || hasRandomPiece(value));
-  return spanAtEnd("password", match, value, isSure);
+  return passwordAtEnd("password", match, value, program !== "login" || looksGenerated(value) || hasRandomPiece(value));
 }

@@ -1,4 +1,5 @@
-import { isPlaceholder, isStockPassword } from "./placeholders.ts";
+import { passwordAtEnd } from "./certainty.ts";
+import { isPlaceholder } from "./placeholders.ts";
 import { hasRandomPiece } from "./randomness.ts";
 import { allMatches, type SecretSpan, spanAtEnd } from "./span.ts";
 
@@ -6,14 +7,14 @@ import { allMatches, type SecretSpan, spanAtEnd } from "./span.ts";
 const AT_HOST = String.raw`(?=@(?!sha\d+:|v\d+\.\d|\w+\/[^\s@/]{0,64}@)(?<host>[\w[][\w.:-]{0,64}))`;
 // Sample: postgres://admin:PASSWORD@db.example.com/app
 const URL_PASSWORD = new RegExp(
-  String.raw`:\/\/(?<user>[^\s/:"'<>[]{0,128}):(?<value>[^\s/"\\]{1,256}|(?:(?!:\/\/)[^\s"'\\@]){1,256})${AT_HOST}`,
+  String.raw`:\/\/(?<user>[^\s/:"'<>[]{0,128}):(?<value>[^\s/"\\]{1,256}|(?:(?!:\/\/)[^\s"'\\@]){1,256}|(?!\d+ )[\w!.-]{1,32}(?: [\w!.-]{1,32}){1,7})${AT_HOST}`,
   "g",
 );
 // Sample: https://TOKEN@github.com/acme/app   https://TOKEN:x-oauth-basic@github.com
 const URL_USER = /:\/\/(?<value>[\w.~%+=-]{16,512})(?=(?::(?:x-oauth-basic|x|X)?)?@(?<host>[\w.-]{1,128}))/g;
 // Sample: app:PASSWORD@tcp(db:3306)/app   app:PASSWORD@/app
 const DSN_PASSWORD =
-  /:(?<=(?<user>[\w-]{1,32}):)(?!\/\/)(?<value>[^\s"]{1,128})(?=@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12}|(?=\([\w.-]{1,64}:\d))\((?<host>[\w.:[]{0,64})|\/\w))/g;
+  /:(?<=(?<user>[\w-]{1,32}):)(?!\/\/)(?<value>[^\s"]{1,128}|[\w!.-]{1,32}(?: [\w!.-]{1,32}){1,7})(?=@(?:(?:tcp[46]?|unix|cloudsql[\w-]{0,12}|(?=\([\w.-]{1,64}:\d))\((?<host>[\w.:[]{0,64})|\/\w))/g;
 // Sample: jdbc:oracle:thin:app/PASSWORD@db:1521
 const ORACLE_PASSWORD = /:(?:thin|oci):(?<user>\w{1,64})\/(?<value>[^\s"@]{1,128})(?=@\/{0,2}(?<host>[\w.(-]{1,64}))/g;
 // Sample: app:PASSWORD@db.example.com:5432
@@ -36,7 +37,7 @@ export function findConnectionSecrets(line: string): SecretSpan[] {
     if (PORT_AND_PATH.test(value) ? HOST_NAME.test(user) || !isRandom : value.includes("/") && user.includes("@"))
       continue;
     const isDoubtful = value === user || LOOPBACK.test(host) || (value.includes("/") && HOST_NAME.test(user));
-    spans.push(spanAtEnd("url-password", match, value, isRandom || !(isDoubtful || isStockPassword(value))));
+    spans.push(passwordAtEnd("url-password", match, value, isRandom || !isDoubtful));
   }
   for (const match of [URL_USER, BARE_PASSWORD].flatMap((form) => allMatches(form, line))) {
     const { value = "", host = "" } = match.groups ?? {};

@@ -15,7 +15,7 @@ const RUN = /[\w+/\\.@~%-]{20,}={0,2}/g;
 const PIECE = /(?:[A-Za-z\d]|%2[BF]|%3D)+=*/g;
 // Sample: /tmp/x   ~/go/pkg   \Users\x   .terragrunt-cache/x   github.com/acme/x
 const PATH_START =
-  /^(?:[~.]{0,2}[\\/]+(?:[a-z._][a-z\d._-]{1,30}|[A-Z][a-z]{3,12})[\\/]|~\/|[\w-]*\.[a-z][a-z\d.-]+[\\/])/;
+  /^(?:[~.]{0,2}[\\/]+(?:[a-z._][a-z\d._-]{1,30}|[A-Z][a-z]{3,12})[\\/]|~[\\/]|[\w-]*\.[a-z][a-z\d.-]+[\\/])/;
 // Sample: chunk-Zq8LkP2m.js, but not Zq8LkP2m@example.com
 const FILE_NAME = /^(?:[^@]*|.*[\\/][^@\\/]*)\.[a-z][a-z\d]{0,4}\.?$/;
 // Sample: _ZN4core9panicking5panic17h…   5field20hd3b87aa8bade11f72hME   __pyx_pw_5numpy_1f
@@ -31,6 +31,18 @@ const AFTER_LABEL =
 const SHORT_ID = /^(?:[\da-f]{1,31}|h[\da-f]{16}\w{0,4}|0x[\da-f]+|[\dTZ]+)$/i;
 // Sample: 32 or more of 4f9c2b7e…
 const LONG_HEX = /^(?=.*\d)(?=.*[a-f])[\da-f]{32,}$/i;
+// Sample: the `D:` of D:\SDK\win64vc143mt\x64
+const AFTER_DRIVE = /(?<=(?<![A-Za-z\d])[A-Za-z]:)[\\/]/y;
+// Sample: com.acme.iso20022.Pacs008V08Msg, each part of which is too short for a token
+const QUALIFIED_NAME = /^[a-z]{2,12}\.(?:[a-z][a-z\d_]{0,19}\.){1,12}(?:[A-Za-z]\w{0,18}(?:\.|$)){1,3}$/;
+// Sample: ACME-3f2b8c1e-9d4a-4b7f-a6e5-0c1d2e3f4a5b   acme_3f2b8c1e-…
+const PREFIXED_UUID =
+  /(?<![\w-])(?<prefix>(?:[A-Za-z][A-Za-z\d]{1,11}[_-]){1,3})[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}(?![\w-])/g;
+// Sample: ACME-   acme_   sk-lf-   api-key-
+const VENDOR_PREFIX = /^[A-Z\d]+-$|_$|(?:^|-)(?:[spar]k|key|token|secret|api|pat|live|[^aeiouy-]{2,})-/;
+// Sample: req-   pvc-   GPU-   job_
+const ID_PREFIX =
+  /(?:^|[_-])(?:[gu]{0,2}id|req|request|pvc?|gpu|mig|job|run|task|node|pod|vm|db|tmp|temp|test|file|user|msg|cmpl|chatcmpl|trace|event)[_-]$/i;
 // Sample: bucket   Instance   METHOD
 const PLAIN = /^(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})$/;
 
@@ -38,9 +50,8 @@ const PLAIN = /^(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})$/;
 export function findRandomTokens(text: string): Range[] {
   return allMatches(RUN, text).flatMap(({ 0: run, index }) => {
     if (isNeeded(run, index, text)) return [];
-    return stretches(run)
-      .filter(({ start, end }) => isToken(run.slice(start, end)))
-      .map(({ start, end }) => ({ start: index + start, end: index + end }));
+    const tokens = [...stretches(run).filter(({ start, end }) => isToken(run.slice(start, end))), ...vendorUuids(run)];
+    return tokens.map(({ start, end }) => ({ start: index + start, end: index + end }));
   });
 }
 
@@ -48,10 +59,17 @@ function isNeeded(run: string, index: number, text: string): boolean {
   if (run.startsWith("//") && text[index - 1] === ":")
     return GITHUB_HOST.test(run) || text.endsWith("file:", index) || (index <= "https:".length && LONE_LINK.test(text));
   return (
-    [PATH_START, SYMBOL].some((form) => form.test(run)) ||
+    [PATH_START, SYMBOL, QUALIFIED_NAME].some((form) => form.test(run)) ||
     (run.length <= LONGEST_PATH && FILE_NAME.test(run)) ||
-    matchAt(AFTER_LABEL, text, index) !== null
+    [AFTER_LABEL, AFTER_DRIVE].some((place) => matchAt(place, text, index))
   );
+}
+
+/** A UUID alone, or after a noun, names something. After a vendor's mark it is a key. */
+function vendorUuids(run: string): Range[] {
+  return allMatches(PREFIXED_UUID, run)
+    .filter(({ groups: { prefix = "" } = {} }) => VENDOR_PREFIX.test(prefix) && !ID_PREFIX.test(prefix))
+    .map(({ 0: token, index }) => ({ start: index, end: index + token.length }));
 }
 
 /** What lies between the plain words of a run. */

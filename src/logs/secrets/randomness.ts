@@ -14,6 +14,10 @@ const NAME_SEPARATOR = /[-_./: ]/;
 const NAME_PART = /^(?:[A-Za-z]+\d{0,4}[A-Za-z]*|\d*)$/;
 // Sample: 4f9c2b7e
 const HEX = /^(?=.*\d)(?=.*[a-f])[\da-f]+$/i;
+// Sample: hunter2
+const LETTER_AND_DIGIT = /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z][!@#$%^&*+]/;
+// Sample: kXbQwZpLmNvRtYs
+const MANY_CASE_CHANGES = /(?:[a-z][A-Z]{1,3}[a-z]?){4}/;
 
 const SHORTEST_RANDOM = 8;
 /** Identifiers have nearly all of their letters in words, and random text about a tenth. */
@@ -39,6 +43,11 @@ export function looksRandom(text: string): boolean {
     else if (isNumber) numbers += 1;
   }
   return inWords < total * Math.min(0.7, LEAST_SHARE_IN_WORDS + SHARE_FOR_A_NUMBER * Math.max(0, numbers - 2));
+}
+
+/** Whether a value is unlike a word, which is all there is to go on where prose could stand. */
+export function looksGenerated(value: string): boolean {
+  return LETTER_AND_DIGIT.test(value) || MANY_CASE_CHANGES.test(value);
 }
 
 export function hasRandomPiece(value: string): boolean {

@@ -2,21 +2,28 @@ import { findAssignedSecrets } from "./assignments.ts";
 import { candidateLines, findSecretNeedles } from "./candidates.ts";
 import { findArgumentSecrets } from "./command-lines.ts";
 import { findConnectionSecrets } from "./connections.ts";
+import { findEmailAddresses } from "./emails.ts";
 import { hideHomes } from "./home-directories.ts";
 import { findPrivateKeys, LONGEST_KEY, type PrivateKey } from "./private-keys.ts";
 import { findRandomTokens } from "./random-tokens.ts";
-import type { Range, SecretSpan } from "./span.ts";
+import { hasRandomPiece } from "./randomness.ts";
+import { matchAt, type Range, type SecretSpan } from "./span.ts";
 import { findTokens } from "./tokens.ts";
 
 const REDACTED = "[redacted]";
 const MOST_FOUND = 50;
 const MOST_VALUES = 500;
 const SHORTEST_VALUE = 6;
+/** Room for any title and body. So much is read whole, and of the rest only the lines that hold a needle. */
+const READ_WHOLE = 128 * 1024;
+const MOST_PASSES = 4;
 
-// Sample: postgres
-const PLAIN_WORD = /^(?:[A-Za-z]{1,15}|\d{1,8})$/;
-// Sample: the `-` of go-postgres-driver
-const PART_OF_NAME = /[\w/-]/;
+// Sample: postgres   db_admin
+const NAME_LIKE = /^(?:[A-Za-z_.-]{1,24}|\d{1,8})$/;
+// Sample: the `go-` of go-postgres-driver   the `go.` of go.temporal.io
+const NAME_BEFORE = /(?<=[\w/\\-]|\w\.|::)/y;
+// Sample: the `.Open` of postgres.Open
+const NAME_AFTER = /[\w/(-]|\.\w|::/y;
 
 /** Notes the secrets in a log as it streams past, so that they can be named by kind and kept out of what is quoted. */
 export class SecretScanner {
@@ -27,12 +34,15 @@ export class SecretScanner {
   readonly #doubtful = new Set<string>();
   /** The start of a private key whose end was not in the last text. */
   #openKey: { text: string; line: number } | null = null;
+  #length = 0;
 
   /** Takes the next run of whole raw lines. `lineAt` gives the line number of an offset in it. */
   scan(text: string, lineAt: (offset: number) => number, hits = findSecretNeedles(text)): void {
     this.#continueKey(text);
+    this.#length += text.length;
+    const parts: [number, number][] = this.#length <= READ_WHOLE ? [[0, text.length]] : candidateLines(text, hits);
     let reportedUpTo = 0;
-    for (const secret of findInCandidateLines(text, hits)) {
+    for (const secret of findInParts(text, parts)) {
       // Past both caps nothing more can be noted, and `lineAt` may be costly.
       if (this.found.length >= MOST_FOUND && this.#values.size >= MOST_VALUES) return;
       if ("body" in secret) this.#noteKey(text, secret, lineAt(secret.start));
@@ -74,7 +84,7 @@ export class SecretScanner {
   }
 }
 
-/** Replaces the secrets that a text shows by itself, and random-looking tokens, with `[redacted]`, and home directories with `~`. */
+/** Replaces secrets, random-looking tokens and e-mail addresses with `[redacted]`, and home directories with `~`. */
 export function redact(text: string): string {
   return hide(text, []);
 }
@@ -95,13 +105,13 @@ function findValues(text: string): SecretSpan[] {
   return [findTokens, findConnectionSecrets, findAssignedSecrets, findArgumentSecrets].flatMap((find) => find(text));
 }
 
-function findInCandidateLines(text: string, hits: readonly number[]): (SecretSpan | PrivateKey)[] {
+function findInParts(text: string, parts: [start: number, end: number][]): (SecretSpan | PrivateKey)[] {
   const spans: SecretSpan[] = [];
   let mentionsKey = false;
-  for (const [start, end] of candidateLines(text, hits)) {
-    const line = text.slice(start, end);
-    mentionsKey ||= line.includes("PRIVATE KEY");
-    for (const span of findValues(line)) spans.push({ ...span, start: start + span.start, end: start + span.end });
+  for (const [start, end] of parts) {
+    const part = text.slice(start, end);
+    mentionsKey ||= part.includes("PRIVATE KEY");
+    for (const span of findValues(part)) spans.push({ ...span, start: start + span.start, end: start + span.end });
   }
   return [...spans, ...(mentionsKey ? findPrivateKeys(text) : [])].sort(byStart);
 }
@@ -125,8 +135,8 @@ function findOccurrences(value: string, text: string): Range[] {
   for (let start = text.indexOf(value); start !== -1; start = text.indexOf(value, start + value.length)) {
     const end = start + value.length;
     // A password such as "postgres" must not eat into the names in a stack.
-    const isInName = PLAIN_WORD.test(value) && PART_OF_NAME.test(text.charAt(start - 1) + text.charAt(end));
-    if (!isInName) ranges.push({ start, end });
+    const isInName = matchAt(NAME_BEFORE, text, start) ?? matchAt(NAME_AFTER, text, end);
+    if (!isInName || !NAME_LIKE.test(value) || hasRandomPiece(value)) ranges.push({ start, end });
   }
   return ranges;
 }
@@ -135,9 +145,16 @@ function keyRanges({ start, end, body }: PrivateKey): Range[] {
   return end === null || body.length === 0 ? body : [{ start, end }];
 }
 
+/** Hiding one thing changes how its neighbours read, so it goes on until a second redaction would change nothing. */
 function hide(text: string, known: Range[]): string {
-  const rest = mask(text, [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)]);
-  return hideHomes(mask(rest, findRandomTokens(rest)));
+  let [before, after] = [text, hideOnce(text, known)];
+  for (let pass = 1; pass < MOST_PASSES && after !== before; pass++) [before, after] = [after, hideOnce(after, [])];
+  return after;
+}
+
+function hideOnce(text: string, known: Range[]): string {
+  const rest = hideHomes(mask(text, [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)]));
+  return mask(rest, [...findEmailAddresses(rest), ...findRandomTokens(rest)]);
 }
 
 function mask(text: string, ranges: Range[]): string {

@@ -1,5 +1,6 @@
-import { isMasked, isPlaceholder, looksGenerated } from "./placeholders.ts";
-import { looksIssued, looksRandom } from "./randomness.ts";
+import { isMadeUpKey } from "./certainty.ts";
+import { isMasked, isPlaceholder } from "./placeholders.ts";
+import { looksGenerated, looksIssued, looksRandom } from "./randomness.ts";
 import { allMatches, type SecretSpan, spanAtEnd } from "./span.ts";
 
 /**
@@ -32,6 +33,7 @@ const SHAPES: readonly [kind: string, shape: RegExp, samples: string][] = [
   ["atlassian-token", /ATATT3[\w=-]{60,512}/, "ATATT3"],
   ["databricks-token", /\bdapi[\da-f]{32}/, "dapi"],
   ["pulumi-token", /\bpul-[\da-f]{40}/, "pul-"],
+  ["heroku-token", /HRKU-[\w-]{36,128}/, "HRKU-"],
   ["age-key", /AGE-SECRET-KEY-1[A-Z\d]{50,64}/, "-KEY-1"],
   ["api-key", /\bsk-(?:ant-[a-z]+\d\d|proj|svcacct)-[\w-]{32,512}/, "sk-ant- sk-proj- sk-svcacct-"],
   ["api-key", /\bSG\.[\w-]{22}\.[\w-]{43}|\bhf_[A-Za-z\d]{34}\b/, `=SG. "SG. =hf_ "hf_`],
@@ -76,7 +78,7 @@ export function findTokens(line: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   for (const match of allMatches(ANY_SHAPE, line)) {
     const shape = SHAPES.find((_, index) => match[index + 1]);
-    if (shape && !isMasked(match[0])) spans.push(spanAtEnd(shape[0], match, match[0]));
+    if (shape && !isMasked(match[0])) spans.push(spanAtEnd(shape[0], match, match[0], !isMadeUpKey(match[0])));
   }
   for (const match of allMatches(ENCODED_FILE, line)) {
     const file = Buffer.from(match[0], "base64").toString();
@@ -85,7 +87,8 @@ export function findTokens(line: string): SecretSpan[] {
   const collect = (kind: string, pattern: RegExp, accepts: (value: string) => boolean): void => {
     for (const match of allMatches(pattern, line)) {
       const value = match.groups?.value ?? "";
-      if (!isPlaceholder(value) && accepts(value)) spans.push(spanAtEnd(kind, match, value, looksIssued(value)));
+      if (!isPlaceholder(value) && accepts(value))
+        spans.push(spanAtEnd(kind, match, value, looksIssued(value) && !isMadeUpKey(value)));
     }
   };
   collect("authorization-header", AUTHORIZATION, isCredential);
