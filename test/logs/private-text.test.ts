@@ -85,6 +85,12 @@ describe("the value after a secret's name", () => {
     ["GET /maps?key=VALUE", "plum42tiger"],
     ["next=%2Flogin%3Fpassword%3DVALUE%26user%3Dapp", "plumtiger"],
     ["machine db login app password VALUE", "plum42tiger"],
+    ["Uid=app;Pwd={VALUE};Encrypt=yes", "plum=tiger;}}42"],
+    ["export DB_PASSWORD=VALUE", "my plum is a tiger 7"],
+    ["cannot log in with password VALUE", "plum tiger 42"],
+    ['{<<"password">>,<<"VALUE">>}', "plum tiger 42"],
+    ['{"password":{"sensitive":true,"type":"string","value":"VALUE"}}', "plumtiger"],
+    ["password=VALUE failed on port 5432", "plumtiger"],
     ["password=VALUE", "pl(um)42ti{ger"],
     ["{'password': 'VALUE'}", String.raw`it\'s the cat and I`],
     ["Login { password: [VALUE] }", "112, 108, 117, 109"],
@@ -121,6 +127,11 @@ describe("the value after a secret's name", () => {
   test("stays in the names of a stack if it is a word", () => {
     const frame = "go.shopfront.io/server.Start";
     expect(scan("DB_PWD=shopfront").redact(frame)).toBe(frame);
+  });
+
+  test("stays in a message if it is a variable", () => {
+    const message = "NameError: name 'access_token' is not defined";
+    expect(scan("connect(token=access_token)").redact(message)).toBe(message);
   });
 });
 
@@ -161,6 +172,8 @@ test.each([
   ["/home/jane@corp.example/app.cfg", "~/app.cfg"],
   ["PATH=/usr/bin:/home/jane/bin:/home/joe/bin", "PATH=/usr/bin:~/bin:~/bin"],
   ["/home/jane/shop/home/cart/index.js", "~/shop/home/cart/index.js"],
+  [String.raw`cl -IC:\Users\jane\include`, String.raw`cl -I~\include`],
+  ["$WORK/_/Users/jane/app", "$WORK/_/~/app"],
   ["copy /Users/jane to /tmp/x", "copy ~ to /tmp/x"],
 ])("the home directory in %j is hidden", (text, expected) => {
   expect(redact(text)).toBe(expected);
@@ -181,6 +194,14 @@ test.each([
   "password: must have 8 characters",
   "{'password': ['This field is required.']}",
   'secret "database" not found',
+  "Running pass 'X86 Assembly Printer', or pass `-j1`",
+  "configure --disable-rpass --python=python2 -Rpass=loop-vectorize",
+  "PWD=D:/build OLDPWD=/Applications/Studio2",
+  'It prints "Enter passphrase: " and waits',
+  "let token = tok0.next;",
+  "password: {{ .Env.DB_LOGIN | quote }}",
+  "getline (cookie=cookie@entry=0x7ffff54d5800)",
+  "git.sr.ht/~acme/app.Run",
   "--- PASS: TestLogin2 (0.01s)",
   "bypass=always render_pass=shadow max_tokens=4096 eos_token='endoftext'",
   "def login(user: str, password: str, token: Optional[str] = None):",
@@ -217,6 +238,7 @@ test.each([
   ["a measurement", "first token: 0.04074668884277344s"],
   ["the key of one TLS connection", `    Master-Key: ${random(96).toUpperCase()}`],
   ["an example", 'api_key="sk-1234567890abcdef"'],
+  ["a signed link", `https://cdn.example.com/a.mp4?auth=${random(32)}`],
   ["a cookie", `Cookie: sid=${random(32)}`],
 ])("%s draws no warning", (_, text) => {
   expect(scan(text).found).toEqual([]);

@@ -1,7 +1,7 @@
 // Tells a credential that must be rotated from a value that is only hidden to be safe.
-import type { SecretName } from "./names.ts";
-import { hasRandomPiece, looksIssued } from "./randomness.ts";
-import { type Range, type SecretSpan, spanAtEnd } from "./span.ts";
+import { hasRandomPiece, isUnlikeWords, looksIssued } from "./randomness.ts";
+import { matchAt, type Range, type SecretSpan, spanAtEnd } from "./span.ts";
+import type { Assignment } from "./values.ts";
 
 // Sample: postgres   admin123   P@ssw0rd   1234567
 const STOCK_PASSWORD =
@@ -10,16 +10,20 @@ const STOCK_PASSWORD =
 const MADE_UP =
   /p[a@]ssw|pwd|pass\d*$|secret|token|test|example|sample|dummy|fake|change|foo|blah|blabla|12345|abcde|\.{3}|…|^\$[a-z]+$/i;
 // Sample: sk-test-1234567890abcdef   eyJhbGciOi...
-const MADE_UP_KEY = /example|sample|dummy|abcdef|^[a-z_-]{0,16}1234567|\.{3}|…/i;
+const MADE_UP_KEY = /example|sample|dummy|abcdef|^[a-z_-]{0,16}1234567|\.{3}|…/;
 // Sample: swordfish
 const PLAIN_WORD = /^[A-Za-z]+$/;
 // Sample: github_token   access_token   client_secret   api_key, but not branch_token or device_token
 const CREDENTIAL_NAME =
   /(?:secret|key|auth|authorization|(?:^|access|auth|api|app|bearer|refresh|session|security|private|personal|secret|admin|root|bot|deploy|service|registry|github|gitlab|gh|vault|slack|npm|hf|[^_]_client)_?token)$/;
-// Sample: ACME_TOKEN   TF_TOKEN_app_terraform_io
+// Sample: ACME_TOKEN   TF_TOKEN_example_com
 const VARIABLE_TOKEN = /^(?!.*[CX]SRF)[A-Z\d_]+_TOKEN(?:_[a-z_]+)?$/;
 // Sample: db-creds-7f9c6b5d4k   prod/db   rds!db-3f2b8c1e   com.acme.app:7f3a91c2
 const NAME_OF_SOMETHING = /^[a-z]{2,}(?:[-!/.:][a-z\d_]{1,12})+$/;
+// Sample: password   db_passwd, but not pass or pw, which have other meanings
+const PLAINLY_A_PASSWORD = /pass_?(?:word|wd|phrase)$/;
+// Sample: what is around the value in -var db_password=swordfish, but not in connect(password=variable)
+const AFTER_TIGHT_SIGN = /(?<=\w=)[^\s,)]{1,256}(?![^\s"';&])/y;
 
 const SHORTEST_PASSWORD = 6;
 const SHORTEST_WORD = 8;
@@ -27,8 +31,24 @@ const SHORTEST_KEY = 12;
 /** How far from a password the settings that go with it may stand. */
 const NEARBY = 600;
 
+/** Whether part of an assignment is a credential beyond doubt. */
+export function isCredential(assignment: Assignment, range: Range): boolean {
+  const { text, name, link, value } = assignment;
+  const secret = text.slice(range.start, range.end);
+  if (link === "space") return false;
+  if (name.strength !== "password") return isIssuedKey(assignment, secret);
+  if (!isPrivatePassword(text, range)) return false;
+  // Only quotes, or a field's end, say that several words belong together.
+  if (value.form === "bare" && range.end > value.end) return text[range.end] === ";";
+  if (link === "item") return hasRandomPiece(secret);
+  if (isUnlikeWords(secret)) return true;
+  // Plain words may be a variable or prose, unless both the name and the syntax leave no other reading.
+  const isLiteral = value.form === "quoted" || matchAt(AFTER_TIGHT_SIGN, text, range.start) !== null;
+  return isLiteral && PLAINLY_A_PASSWORD.test(name.words);
+}
+
 /** Whether a password is somebody's own. Those of manuals, examples and test set-ups leave nothing to rotate. */
-export function isPrivatePassword(text: string, { start, end }: Range): boolean {
+function isPrivatePassword(text: string, { start, end }: Range): boolean {
   const value = text.slice(start, end);
   if (value.length < SHORTEST_PASSWORD || STOCK_PASSWORD.test(value)) return false;
   if (MADE_UP.test(value)) return false;
@@ -50,9 +70,11 @@ export function isMadeUpKey(value: string): boolean {
 }
 
 /** Whether a token or key gives access to something. Programs also call their handles and cursors tokens. */
-export function isIssuedKey({ text, words, strength }: SecretName, value: string): boolean {
+function isIssuedKey({ text, name }: Assignment, value: string): boolean {
   if (value.length < SHORTEST_KEY || isMadeUpKey(value) || NAME_OF_SOMETHING.test(value)) return false;
   // `openssl s_client` prints the Master-Key of a connection that is over.
-  if (text === "Master-Key" || value.includes(" ") || !looksIssued(value)) return false;
-  return VARIABLE_TOKEN.test(text) || (strength === "key" && CREDENTIAL_NAME.test(words));
+  if (name.text === "Master-Key" || value.includes(" ") || !looksIssued(value)) return false;
+  // In a link, `auth` is a signature that opens one file for a while.
+  if (name.words === "auth" && "?&;".includes(text[name.start - 1] ?? " ")) return false;
+  return VARIABLE_TOKEN.test(name.text) || (name.strength === "key" && CREDENTIAL_NAME.test(name.words));
 }

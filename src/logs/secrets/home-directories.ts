@@ -6,9 +6,9 @@ const SLASH = String.raw`(?:\\{0,8}\/|\\u00(?:2[Ff]|5[Cc])|\\{1,8}|%(?:25)?(?:2[
 const LETTER = String.raw`(?:(?!${SLASH}|&quot;)[^\s\x1b"'\x60<>:|,;&?*()[\]]|(?<=\w)'(?=[A-Z]))`;
 // Sample: /home/jane   \Users\Jane Doe before a slash   /home2/j/jane   /home/users/jane
 const HOME = new RegExp(
-  String.raw`(?<=(?<slash>${SLASH}))(?<folder>home[s\d]?|[Uu]sers|USERS|[Dd]ocuments(?: |%20)and(?: |%20)[Ss]ettings)${SLASH}` +
+  String.raw`(?<folder>home[s\d]?|[Uu]sers|USERS|[Dd]ocuments(?: |%20)and(?: |%20)[Ss]ettings)(?<=(?<slash>${SLASH})\k<folder>)${SLASH}` +
     String.raw`(?:users${SLASH}|(?<initial>[a-z])${SLASH}(?=\k<initial>))?` +
-    String.raw`(?<user>(?<!home.{1,3})${LETTER}{1,64}(?: ${LETTER}{1,64}){1,3}(?=${SLASH})|${LETTER}{1,64})`,
+    `(?<user>(?<!home.{1,3})${LETTER}{1,64}(?: ${LETTER}{1,64}){1,3}(?=${SLASH})|${LETTER}{1,64})`,
   "g",
 );
 // Sample: C:   c%3A
@@ -17,18 +17,20 @@ const DRIVE = "[A-Za-z](?::|%(?:25)?3[Aa])";
 const ON_A_DRIVE = new RegExp(`^(?:${DRIVE}|/mnt/[a-z]$)`);
 // Sample: the `/Volumes/Macintosh HD`, `C:\backup` or `\\wsl$\Ubuntu` before /Users/jane
 const PATH_BEFORE = new RegExp(
-  String.raw`(?<=(?<path>(?:(?<=^|[^A-Za-z]|\\[nt]|%[\dA-F]{2}|\dm)${DRIVE}|\/Volumes\/[\w -]{1,40})?(?:${SLASH}(?:(?!(?<=\\)[nt]\W)[\w.$@+-]){1,64}){0,8}))`,
+  String.raw`(?<=(?<path>(?:(?<=^|[^A-Za-z]|\\[nt]|%[\dA-F]{2}|\dm|[\s"'][-/][A-Za-z]{1,2})${DRIVE}|\/Volumes\/[\w -]{1,40})?(?:${SLASH}(?:(?!(?<=\\)[nt]\W)[\w.$@+-]){1,64}){0,8}))`,
   "y",
 );
 // Sample: what is before a path that starts at the root: a space, `file://`, `../..`, `-I`, `\t` or a colour code
-const AT_ROOT = /(?<=^|[^\w.~-]|(?<!\w)(?:_|\.\.|\.{3})|\\[nt]|%[\dA-F]{2}|\[[\d;]{0,12}m|(?:^|\s)-[A-Za-z])/y;
+const AT_ROOT = /(?<=^|[^\w.~-]|(?<!\w)(?:_|\.\.|\.{3})|\\[nt]|\^I|%[\dA-F]{2}|\[[\d;]{0,12}m|(?:^|[\s"'])-[A-Za-z])/y;
 // Sample: logs.tgz, since tar and zip drop a path's leading slash
 const IN_ARCHIVE = /(?<=\.(?:zip|tar|tgz|gz)(?<rest>(?:\/\.)?(?:\/[A-Z]:?)?))/iy;
 // Sample: what is before the route in GET /home/feed and in https://example.com/home/feed
 const ON_THE_WEB = /(?<=\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|[Rr]oute) ["']?|https?(?::|%3A)(?:\\?\/|%2F)?)/y;
 // Sample: the `src` of /srv/shop/src/home/cart/index.js
 const PROJECT_FOLDER =
-  /(?:[\\/]|%2F|%5C)(?:src|apps?|lib|pkg|api|v\d|scim|www|pages|views|routes|components|features|modules|templates|static|assets|public|controllers|node_modules|[a-z]+-packages|[\w-]+\.(?:com|org|io))(?![\w-])/i;
+  /(?:[\\/]|%2F|%5C)(?:src|apps?|pkg|api|v\d|scim|www|pages|views|routes|components|features|modules|templates|static|assets|public|controllers|node_modules|[a-z]+-packages|[\w-]+\.(?:com|org|io))(?![\w-])/i;
+// Sample: build/temp.linux-x86_64-3.9   $WORK/_   localhost:5173/@fs, under which tools repeat an absolute path
+const REPEATS_A_PATH = /[\\/](?:_|@fs|temp\.[\w.-]+(?:\\+Release)?)$/;
 // Sample: index.js   Controllers   42
 const NO_USER =
   /\.(?:[cm]?[jt]sx?|vue|html?|php|aspx?|css|py|go|rs|rb|java|cs|json)$|^(?:components|controllers|models|views|\d{1,3})$/i;
@@ -40,7 +42,7 @@ const HOME_CONTENT = new RegExp(
 // Sample: /root/.cache
 const ROOT_HOME = /(?<=^|[^\w.~\\-]|(?<!\w)_|\\[nt]|\[[\d;]{0,12}m|(?:^|\s)-[A-Za-z])(?<!:\/)\\?\/root(?![\w.-])/g;
 // Sample: ~jane/app.cfg, but not the type ~str or the destructor ~Widget
-const TILDE_HOME = /(?<=^|[\s"'`=:(/])~[a-z][\w.-]{1,31}(?=\/)/g;
+const TILDE_HOME = /(?<=^|[\s"'`=:(])~[a-z][\w.-]{1,31}(?=\/)/g;
 
 /** Replaces each home directory, which names a person, with `~`. */
 export function hideHomes(text: string): string {
@@ -67,9 +69,8 @@ function homeStart(text: string, { 0: home, index, groups }: RegExpExecArray): n
   const hasDrive = ON_A_DRIVE.test(path);
   const isAbsolute = hasDrive || matchAt(AT_ROOT, text, start) !== null;
   const isOnTheWeb = matchAt(ON_THE_WEB, text, start) !== null;
-  // Vite serves the disk under /@fs.
-  if (matchAt(HOME_CONTENT, text, index + home.length) || path.endsWith("@fs"))
-    return isAbsolute && !isOnTheWeb ? start : index;
+  if (REPEATS_A_PATH.test(path)) return index;
+  if (matchAt(HOME_CONTENT, text, index + home.length)) return isAbsolute && !isOnTheWeb ? start : index;
   if (!isAbsolute || isOnTheWeb || PROJECT_FOLDER.test(path) || (folder === "users" && !hasDrive)) return null;
   return NO_USER.test(user) ? null : start;
 }

@@ -40,9 +40,9 @@ const FORMS: readonly [Link, RegExp][] = [
   // Sample: the rest of <key>Password</key><string>…
   ["tag", form(String.raw`<\/[\w:]{1,20}>${GAP}<(?:[\w:]{0,20}value|string)>`)],
   // Sample: the rest of <password>…   <entry key="password">…   <Password type="text">…
-  ["tag", form(String.raw`(?<=<[^<>\n]{1,160})${QUOTE}?(?: [\w:]{1,20}="[^"\n]{0,200}"){0,3}>(?:<!\[CDATA\[)?`)],
+  ["tag", form(String.raw`${QUOTE}?(?: [\w:]{1,20}="[^"\n]{0,200}"){0,3}>(?!>)(?<=<[^<>]{1,400}>)(?:<!\[CDATA\[)?`)],
   // Sample: the rest of password: str = "…"
-  ["code", form(String.raw`${TYPE}(?: = |=(?=${QUOTE}))`)],
+  ["code", form(`${TYPE}(?: = |=(?=${QUOTE}))`)],
   // Sample: the rest of password == "…"   setPassword("…")   PHP's s:8:"password";s:6:"…"
   ["code", form(String.raw`${CLOSE} ?[=!]==? ?|(?=\()|";s:\d{1,4}:`)],
   // Sample: ` = `   `' => `   ` -> `   `%3D`
@@ -52,10 +52,12 @@ const FORMS: readonly [Link, RegExp][] = [
   // Sample: the rest of --password …   ["--password", "…"]   ENV DB_PASSWORD …   Go's {DB_PASSWORD …}
   [
     "flag",
-    form(String.raw`(?<=(?:(?<![\w-])-|\bENV |\{(?=\w+_))[\w.-]{1,80})(?:${QUOTE},${GAP}(?=\w?${QUOTE})| {1,4})`),
+    form(
+      String.raw`(?<=(?:(?<![\w-])--?|\bENV |\{(?=\w{1,40}_))\w[\w.-]{0,80})(?:${QUOTE},${GAP}(?=\w?${QUOTE})| {1,4}(?!-))`,
+    ),
   ],
   // Sample: the rest of ('password', '…')
-  ["item", form(`${QUOTE},${GAP}`)],
+  ["item", form(`${QUOTE}(?:>>)?,${GAP}`)],
   // Sample: the rest of password "…"   password is …   IDENTIFIED WITH sha256_password BY '…'
   ["space", form(String.raw`(?: (?:is|was|by):?)?[ \t]{1,64}`)],
 ];

@@ -27,15 +27,15 @@ const SAME_THING =
   /(?:_(?:value|val|string|str|text|plain|plaintext|raw|bytes|data|b|base|hex|enc|encoded|encrypted|hash|wo|confirm|confirmation|again|repeat|old|new))+$/;
 // Sample: db_password   dbpass   mysql_pwd   rootpw
 const PASSWORD = /(?:pass(?:_?(?:words?|phrase|code)|wd|w)?|pwd|pswd?|pword|psk|(?:^|_|db|root|bind|user|admin)pw)$/;
-// Sample: bypass   render_pass   first_pass
+// Sample: bypass   render_pass   clang's -Rpass
 const OTHER_PASS =
-  /(?:^|_)(?:by|(?:en)?com|sur|tres|over|under|multi|sub|low|high|band|render|compute|forward|backward|first|second|last|single|one|two|next|lint|function|module|opt|optimization|compiler|should|must|run|num|ask|get)_?pass$/;
+  /(?:^|_)(?:by|(?:en)?com|sur|tres|over|under|multi|sub|low|high|band|render|compute|forward|backward|first|second|last|single|one|two|next|lint|function|module|opt|optimization|compiler|should|must|run|num|ask|get|r)_?pass$/;
 // Sample: client_secret   github_token   apikey   basic_auth
 const KEY =
   /(?:secrets?|token|credentials?|creds|(?:^|_|basic)auth|authorization|cookies?|(?:secret|access|api|app|application|account|private|priv|client|consumer|master|shared|licen[cs]e|subscription|functions?|encryption|signing|auth|storage|admin|service|session|hmac|aes|jwt|ssh|deploy)_?keys?)$/;
 // Sample: next_token   client_request_token   eos_token
 const OTHER_TOKEN =
-  /(?:next|page|continuation|pagination|idempotency|request|creation|sync|change|lock|skip|cancell?ation|paging|forward|backward|prev(?:ious)?|start(?:ing)?|continue|resum(?:e|ption)|cursor|marker|scroll|sequence|delta|consistency|concurrency|version|public_?key|(?:^|_)(?:[be]os|pad|unk|sep|cls|mask|stop|end|per|image))_?token$/;
+  /(?:next|page|continuation|pagination|idempotency|request|creation|sync|change|lock|skip|cancell?ation|paging|forward|backward|prev(?:ious)?|start(?:ing)?|continue|resum(?:e|ption)|cursor|marker|scroll|sequence|delta|consistency|concurrency|version|public_?key|(?:^|_)(?:[be]os|pad|unk|sep|cls|mask|stop|end|per|image|first|last|decoded))_?token$/;
 // Sample: jsessionid   connect_sid   primary_key   card_pin
 const HINT = /(?:sess(?:ion)?(?:_?id)?|(?:^|_)(?:sid|salt|pin|otp|(?:primary|secondary)_?key))$/;
 // Sample: STRIPE_KEY

@@ -39,10 +39,11 @@ const QUALIFIED_NAME = /^[a-z]{2,12}\.(?:[a-z][a-z\d_]{0,19}\.){1,12}(?:[A-Za-z]
 const PREFIXED_UUID =
   /(?<![\w-])(?<prefix>(?:[A-Za-z][A-Za-z\d]{1,11}[_-]){1,3})[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}(?![\w-])/g;
 // Sample: ACME-   acme_   sk-lf-   api-key-
-const VENDOR_PREFIX = /^[A-Z\d]+-$|_$|(?:^|-)(?:[spar]k|key|token|secret|api|pat|live|[^aeiouy-]{2,})-/;
+const VENDOR_PREFIX =
+  /^(?:[A-Z\d]+[-_]|\w{2,5}_|[^aeiouy_-]{2,}-)$|(?:^|[-_])(?:[spar]k|key|token|secret|api|pat|live)[-_]/;
 // Sample: req-   pvc-   GPU-   job_
 const ID_PREFIX =
-  /(?:^|[_-])(?:[gu]{0,2}id|req|request|pvc?|gpu|mig|job|run|task|node|pod|vm|db|tmp|temp|test|file|user|msg|cmpl|chatcmpl|trace|event)[_-]$/i;
+  /(?:^|[_-])(?:[gu]{0,2}id|req|request|pvc?|gpu|mig|job|wf|cron|run|task|node|pod|vm|db|tmp|temp|test|file|user|msg|cmpl|chatcmpl|trace|event)[_-]$/i;
 // Sample: bucket   Instance   METHOD
 const PLAIN = /^(?:[A-Z]?[a-z]{4,}|[A-Z]{5,})$/;
 

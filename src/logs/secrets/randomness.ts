@@ -18,6 +18,8 @@ const HEX = /^(?=.*\d)(?=.*[a-f])[\da-f]+$/i;
 const LETTER_AND_DIGIT = /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z][!@#$%^&*+]/;
 // Sample: kXbQwZpLmNvRtYs
 const MANY_CASE_CHANGES = /(?:[a-z][A-Z]{1,3}[a-z]?){4}/;
+// Sample: correct horse 42   correct-horse-battery
+const PHRASE = /[a-z][ _.-]\d|\d[ _.-][a-z]|[a-z]-[a-z]+-[a-z]/i;
 
 const SHORTEST_RANDOM = 8;
 /** Identifiers have nearly all of their letters in words, and random text about a tenth. */
@@ -54,6 +56,15 @@ export function hasRandomPiece(value: string): boolean {
   return (value.match(PIECE) ?? []).some(
     (piece) => piece.length >= SHORTEST_RANDOM && (HEX.test(piece) || looksRandom(piece)),
   );
+}
+
+/** Whether words are strung together as in a passphrase, and not as in a sentence. */
+export function isPhrase(value: string): boolean {
+  return PHRASE.test(value);
+}
+
+export function isUnlikeWords(value: string): boolean {
+  return looksGenerated(value) || hasRandomPiece(value) || isPhrase(value);
 }
 
 /** Whether a value is more than a name such as `app-config-v2`, or one with a short suffix such as `token-x7k2p`. */

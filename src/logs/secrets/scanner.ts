@@ -4,6 +4,7 @@ import { findArgumentSecrets } from "./command-lines.ts";
 import { findConnectionSecrets } from "./connections.ts";
 import { findEmailAddresses } from "./emails.ts";
 import { hideHomes } from "./home-directories.ts";
+import { findSecretNames } from "./names.ts";
 import { findPrivateKeys, LONGEST_KEY, type PrivateKey } from "./private-keys.ts";
 import { findRandomTokens } from "./random-tokens.ts";
 import { hasRandomPiece } from "./randomness.ts";
@@ -14,10 +15,21 @@ const REDACTED = "[redacted]";
 const MOST_FOUND = 50;
 const MOST_VALUES = 500;
 const SHORTEST_VALUE = 6;
-/** Room for any title and body. So much is read whole, and of the rest only the lines that hold a needle. */
-const READ_WHOLE = 128 * 1024;
+/** Room for any title and body. */
+const LONGEST_HEAD = 128 * 1024;
 const MOST_PASSES = 4;
 
+type Finder = (text: string) => SecretSpan[];
+
+/** All that these find has a needle on its line. */
+const BY_NEEDLE: readonly Finder[] = [findTokens, findArgumentSecrets];
+/** These also know rare names and forms of several lines, so they read the head of a text whole. */
+const BY_PLACE: readonly Finder[] = [findConnectionSecrets, findAssignedSecrets];
+/** Tokens come first: of two findings of one value, the more exact kind is reported. */
+const FINDERS = [...BY_NEEDLE, ...BY_PLACE];
+
+// Sample: access_token   httpPassword
+const IDENTIFIER = /^[a-z]{1,20}(?:[_A-Z][a-z]{1,20}){1,5}$/;
 // Sample: postgres   db_admin
 const NAME_LIKE = /^(?:[A-Za-z_.-]{1,24}|\d{1,8})$/;
 // Sample: the `go-` of go-postgres-driver   the `go.` of go.temporal.io
@@ -40,14 +52,14 @@ export class SecretScanner {
   scan(text: string, lineAt: (offset: number) => number, hits = findSecretNeedles(text)): void {
     this.#continueKey(text);
     this.#length += text.length;
-    const parts: [number, number][] = this.#length <= READ_WHOLE ? [[0, text.length]] : candidateLines(text, hits);
     let reportedUpTo = 0;
-    for (const secret of findInParts(text, parts)) {
+    for (const secret of findInCandidateLines(text, hits, this.#length <= LONGEST_HEAD)) {
       // Past both caps nothing more can be noted, and `lineAt` may be costly.
       if (this.found.length >= MOST_FOUND && this.#values.size >= MOST_VALUES) return;
       if ("body" in secret) this.#noteKey(text, secret, lineAt(secret.start));
-      else if (!secret.isSure) remember(this.#doubtful, text, secret);
-      else {
+      else if (!secret.isSure) {
+        if (!isVariable(text.slice(secret.start, secret.end))) remember(this.#doubtful, text, secret);
+      } else {
         if (remember(this.#values, text, secret) && secret.start >= reportedUpTo)
           this.#report(secret.kind, lineAt(secret.start));
         reportedUpTo = Math.max(reportedUpTo, secret.end);
@@ -89,6 +101,11 @@ export function redact(text: string): string {
   return hide(text, []);
 }
 
+/** In `connect(token=access_token)` the value is a variable, which a message or a stack may name again. */
+function isVariable(value: string): boolean {
+  return IDENTIFIER.test(value) && findSecretNames(value).length > 0;
+}
+
 /** Returns whether the value is new. */
 function remember(values: Set<string>, text: string, { start, end }: Range): boolean {
   const value = text.slice(start, end);
@@ -100,20 +117,22 @@ function remember(values: Set<string>, text: string, { start, end }: Range): boo
   return true;
 }
 
-/** Tokens come first: of two findings of one value, the more exact kind is reported. */
-function findValues(text: string): SecretSpan[] {
-  return [findTokens, findConnectionSecrets, findAssignedSecrets, findArgumentSecrets].flatMap((find) => find(text));
-}
-
-function findInParts(text: string, parts: [start: number, end: number][]): (SecretSpan | PrivateKey)[] {
+function findInCandidateLines(text: string, hits: readonly number[], isHead: boolean): (SecretSpan | PrivateKey)[] {
   const spans: SecretSpan[] = [];
   let mentionsKey = false;
-  for (const [start, end] of parts) {
-    const part = text.slice(start, end);
-    mentionsKey ||= part.includes("PRIVATE KEY");
-    for (const span of findValues(part)) spans.push({ ...span, start: start + span.start, end: start + span.end });
+  for (const [start, end] of candidateLines(text, hits)) {
+    const line = text.slice(start, end);
+    mentionsKey ||= line.includes("PRIVATE KEY");
+    for (const span of findWith(isHead ? BY_NEEDLE : FINDERS, line))
+      spans.push({ ...span, start: start + span.start, end: start + span.end });
   }
-  return [...spans, ...(mentionsKey ? findPrivateKeys(text) : [])].sort(byStart);
+  return [...spans, ...(isHead ? findWith(BY_PLACE, text) : []), ...(mentionsKey ? findPrivateKeys(text) : [])].sort(
+    byStart,
+  );
+}
+
+function findWith(finders: readonly Finder[], text: string): SecretSpan[] {
+  return finders.flatMap((find) => find(text));
 }
 
 function byStart(a: { start: number }, b: { start: number }): number {
@@ -153,7 +172,9 @@ function hide(text: string, known: Range[]): string {
 }
 
 function hideOnce(text: string, known: Range[]): string {
-  const rest = hideHomes(mask(text, [...known, ...findValues(text), ...findPrivateKeys(text).flatMap(keyRanges)]));
+  const rest = hideHomes(
+    mask(text, [...known, ...findWith(FINDERS, text), ...findPrivateKeys(text).flatMap(keyRanges)]),
+  );
   return mask(rest, [...findEmailAddresses(rest), ...findRandomTokens(rest)]);
 }
 

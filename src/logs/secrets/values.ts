@@ -1,5 +1,6 @@
 // Finds where a value starts and ends, inside whatever a language prints around it.
-import { COLOURS, GAP, QUOTE } from "./links.ts";
+import { COLOURS, GAP, type Link, QUOTE } from "./links.ts";
+import type { SecretName } from "./names.ts";
 import { matchAt, type Range } from "./span.ts";
 
 export interface Value extends Range {
@@ -12,15 +13,26 @@ export interface Value extends Range {
   next: number;
 }
 
+/** A name and one of its values, in the text that holds them. */
+export interface Assignment {
+  text: string;
+  name: SecretName;
+  link: Link;
+  value: Value;
+}
+
 const MOST_WRAPPERS = 8;
 const MOST_VALUES = 8;
+const LONGEST_STRING = 4096;
 
 // Sample: `value: ` of Secret { value: "…" }   `"S":` of {"S": "…"}
-const INNER_FIELD = String.raw`${QUOTE}?_?(?:(?:secret_?)?value|val|inner(?:_secret)?|data|raw|text|string|str|default|[sv0])${QUOTE}? ?[:=] ?`;
+const INNER_FIELD = `${QUOTE}?_?(?:(?:secret_?)?value|val|inner(?:_secret)?|data|raw|text|string|str|default|[sv0])${QUOTE}? ?[:=] ?`;
+// Sample: the `"type":"string",` of {"type":"string","value":"…"}
+const DESCRIPTIVE_FIELD = String.raw`${QUOTE}?(?:type|sensitive)${QUOTE}?: ?${QUOTE}?\w{1,20}${QUOTE}?,${GAP}`;
 // Sample: Some(   Optional[   Secret { value:    new String(   []byte(   (*string)(   string(6)    <SecretStr
 const WRAPPER = new RegExp(
-  String.raw`\(\*?string\)\(?|(?:string\(\d{1,4}\)|\(len=\d{1,4}\)|new|!!\w{1,8}|<[\w.:]{1,40}) |\[String: |` +
-    String.raw`(?:[&*]|\[\])?(?:[a-z_][\w.:]{0,60}(?:<[\w:<>, ]{1,40}>)?(?:!| (?=\{))?)?[([{]${GAP}(?:${INNER_FIELD})?`,
+  String.raw`\(\*?string\)\(?|(?:string\(\d{1,4}\)|\(len=\d{1,4}\)|new|!!\w{1,8}|<[\w.:]{1,40}) |\[String: |<<(?=")|` +
+    String.raw`(?:[&*]|\[\])?(?:[a-z_][\w.:]{0,60}(?:<[\w:<>, ]{1,40}>)?(?:!| (?=\{))?)?[([{]${GAP}(?:(?:${DESCRIPTIVE_FIELD}){0,2}${INNER_FIELD})?`,
   "iy",
 );
 // Sample: os.getenv(   config.get(   file(   the `form[` of request.form['password']
@@ -29,23 +41,25 @@ const LOOK_UP =
 // Sample: the `b"` of b"hunter2"   r#"   """
 const OPENING_QUOTE = new RegExp(`(?:[bBuUfFrRLN@$]{1,2}#{0,2})?(?<quote>"""|'''|${QUOTE})`, "y");
 // Sample: what follows the last quote of ask("Password: ") or of "password=" + password
-const AFTER_A_STRING = /[)\]},;]{1,4}(?:\s|$)|,["']| ?\+ | ?\+\w+[+);]| [%.] |\.format\(|\r?\n|$/y;
-// Sample: all that is left of a line
-const REST_OF_LINE = /[^\r\n]{0,4096}/y;
+const AFTER_A_STRING = /[)\]},;]{1,4}(?:\s|$)|,["']|["']?\s|\+ |\+[\w.]+[+);]|\.format\(|$/y;
+// Sample: the end of a line from Unix or Windows
+const LINE_END = /[\r\n]/;
 // Sample: the `correct horse` of {correct horse}, where ODBC doubles a brace to escape it
 const ENCLOSED: Readonly<Record<string, RegExp>> = {
   "{": /(?:[^{}\r\n]|\{(?!\{)|\}\}(?=[^\s{}]{0,64}\w\};?)){1,256}?(?= \w{1,40}:\S|\}(?!\}[^\s{}]{0,64}\w\}))/y,
-  "[": /[^[\]\r\n]{1,256}(?=\])/y,
+  "[": /[^[\]\r\n]{1,4096}(?=\])/y,
   "(": /[^()\r\n]{1,256}(?=\))/y,
 };
 // Sample: the `[` of Optional[
 const LAST_BRACKET = /[([{](?=[^([{]*$)/;
 // Sample: the `user:` of { user: 'app' }, whose own names say what in it is secret
 const STRUCTURE = new RegExp(String.raw`:?${QUOTE}?[\w-]{1,40}${QUOTE}? ?[:=]`, "y");
+// Sample: the `;password={` of a JDBC or ODBC address, whose braces may hold any sign
+const IN_DSN_BRACES = /(?<=; ?\w{1,20}=\{)/y;
 // Sample: hunter2, up to a space, a quote or the next field
 const BARE_WORD =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code ends a value.
-  /(?:(?!&quot;|%26\w{1,40}%3D)[^\s"'`<>\\,;&\x1b]|(?<=\w)['<>](?=\w)|\\(?![nrtux"'\\/])|[,;&](?![\w.-]{1,40}(?: \w{1,20}){0,2}=|\w{1,40}:|amp;|quot;|[\s"']|$)){1,4096}/y;
+  /(?:(?!&quot;|%26\w{1,40}%3D)[^\s"'`<>\\,;&\x1b]|(?<=\w)['<>](?!\w{1,8}>)(?=\w)|\\(?![nrtux"'\\/])|[,;&](?![\w.-]{1,40}(?: \w{1,20}){0,2}=|\w{1,40}:|amp;|quot;|[\s"']|$)){1,4096}/y;
 // Sample: the `)` of (token=abc123)
 const CLOSING_PUNCTUATION = /[)\]}.:]{1,4}$/;
 // Sample: the `|` and the next line's indent, before a block of YAML
@@ -91,7 +105,7 @@ function readValue(text: string, offset: number): Value | null {
   }
   const wrappers = text.slice(offset, start);
   const opening = matchAt(OPENING_QUOTE, text, start);
-  if (wrappers && matchAt(STRUCTURE, text, start)) return null;
+  if (wrappers && matchAt(STRUCTURE, text, start) && !matchAt(IN_DSN_BRACES, text, start)) return null;
   if (opening) return LOOK_UP.test(wrappers) ? null : readQuoted(text, opening, wrappers);
   const word = matchAt(BARE_WORD, text, offset)?.[0] ?? "";
   const inside = ENCLOSED[LAST_BRACKET.exec(wrappers)?.[0] ?? ""];
@@ -106,19 +120,20 @@ function readValue(text: string, offset: number): Value | null {
 /** A string that was cut short, as in a title, runs to the end of its line. */
 function readQuoted(text: string, opening: RegExpExecArray, wrappers: string): Value | null {
   const start = opening.index + opening[0].length;
-  if (matchAt(AFTER_A_STRING, text, start)) return null;
   const quote = opening.groups?.quote ?? "";
+  if (!text.startsWith(quote, start) && matchAt(AFTER_A_STRING, text, start)) return null;
   const closing = CLOSING_QUOTES[quote] ?? quote;
-  const line = matchAt(REST_OF_LINE, text, start)?.[0] ?? "";
-  let end = line.indexOf(closing);
-  while (end > 0 && isEscaped(line, end, closing)) end = line.indexOf(closing, end + 1);
-  const value = toValue("quoted", end === -1 ? line : line.slice(0, end), start, wrappers);
+  const rest = text.slice(start, start + LONGEST_STRING);
+  let end = rest.indexOf(closing);
+  while (end > 0 && isEscaped(rest, end, closing)) end = rest.indexOf(closing, end + 1);
+  const [content = ""] = (end === -1 ? rest : rest.slice(0, end)).split(LINE_END, 1);
+  const value = toValue("quoted", content, start, wrappers);
   return { ...value, next: value.end + closing.length };
 }
 
-function isEscaped(line: string, at: number, quote: string): boolean {
-  const isApostrophe = quote === "'" && LETTERS_AROUND.test(line.slice(at - 1, at + 2));
-  return isApostrophe || (line[at - 1] === "\\" && (line[at - 2] !== "\\" || quote.startsWith("\\")));
+function isEscaped(rest: string, at: number, quote: string): boolean {
+  const isApostrophe = quote === "'" && LETTERS_AROUND.test(rest.slice(at - 1, at + 2));
+  return isApostrophe || (rest[at - 1] === "\\" && (rest[at - 2] !== "\\" || quote.startsWith("\\")));
 }
 
 function toValue(form: Value["form"], text: string, start: number, wrappers: string): Value {
