@@ -11,6 +11,8 @@ const MADE_UP =
   /p[a@]ssw|pwd|pass\d*$|secret|token|test|example|sample|dummy|fake|change|foo|blah|blabla|12345|abcde|\.{3}|…|^\$[a-z]+$/i;
 // Sample: sk-test-1234567890abcdef   eyJhbGciOi...
 const MADE_UP_KEY = /example|sample|dummy|abcdef|^[a-z_-]{0,16}1234567|\.{3}|…/;
+// Sample: the 40 characters of an AWS secret key, which can happen to read like words
+const BASE64_KEY = /^(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/]{40}$/;
 // Sample: swordfish
 const PLAIN_WORD = /^[A-Za-z]+$/;
 // Sample: github_token   access_token   client_secret   api_key, but not branch_token or device_token
@@ -73,7 +75,8 @@ export function isMadeUpKey(value: string): boolean {
 function isIssuedKey({ text, name }: Assignment, value: string): boolean {
   if (value.length < SHORTEST_KEY || isMadeUpKey(value) || NAME_OF_SOMETHING.test(value)) return false;
   // `openssl s_client` prints the Master-Key of a connection that is over.
-  if (name.text === "Master-Key" || value.includes(" ") || !looksIssued(value)) return false;
+  if (name.text === "Master-Key" || value.includes(" ") || !(looksIssued(value) || BASE64_KEY.test(value)))
+    return false;
   // In a link, `auth` is a signature that opens one file for a while.
   if (name.words === "auth" && "?&;".includes(text[name.start - 1] ?? " ")) return false;
   return VARIABLE_TOKEN.test(name.text) || (name.strength === "key" && CREDENTIAL_NAME.test(name.words));
