@@ -14,6 +14,12 @@ const NAME_SEPARATOR = /[-_./: ]/;
 const NAME_PART = /^(?:[A-Za-z]+\d{0,4}[A-Za-z]*|\d*)$/;
 // Sample: 4f9c2b7e
 const HEX = /^(?=.*\d)(?=.*[a-f])[\da-f]+$/i;
+// Sample: hunter2
+const LETTER_AND_DIGIT = /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z][!@#$%^&*+]/;
+// Sample: kXbQwZpLmNvRtYs
+const MANY_CASE_CHANGES = /(?:[a-z][A-Z]{1,3}[a-z]?){4}/;
+// Sample: correct horse 42   correct-horse-battery
+const PHRASE = /[a-z][ _.-]\d|\d[ _.-][a-z]|[a-z]-[a-z]+-[a-z]/i;
 
 const SHORTEST_RANDOM = 8;
 /** Identifiers have nearly all of their letters in words, and random text about a tenth. */
@@ -41,10 +47,24 @@ export function looksRandom(text: string): boolean {
   return inWords < total * Math.min(0.7, LEAST_SHARE_IN_WORDS + SHARE_FOR_A_NUMBER * Math.max(0, numbers - 2));
 }
 
+/** Whether a value is unlike a word, which is all there is to go on where prose could stand. */
+export function looksGenerated(value: string): boolean {
+  return LETTER_AND_DIGIT.test(value) || MANY_CASE_CHANGES.test(value);
+}
+
 export function hasRandomPiece(value: string): boolean {
   return (value.match(PIECE) ?? []).some(
     (piece) => piece.length >= SHORTEST_RANDOM && (HEX.test(piece) || looksRandom(piece)),
   );
+}
+
+/** Whether words are strung together as in a passphrase, and not as in a sentence. */
+export function isPhrase(value: string): boolean {
+  return PHRASE.test(value);
+}
+
+export function isUnlikeWords(value: string): boolean {
+  return looksGenerated(value) || hasRandomPiece(value) || isPhrase(value);
 }
 
 /** Whether a value is more than a name such as `app-config-v2`, or one with a short suffix such as `token-x7k2p`. */
