@@ -1,5 +1,4 @@
 import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../catalog/records/record.ts";
-import { SecretScanner } from "../logs/secrets/scanner.ts";
 import type { Comment, Issue } from "../tracker/tracker.ts";
 
 /** An issue, or a part of it, as it was seen at one time. */
@@ -54,15 +53,9 @@ export function mergeLogs(keys: string[], stored: LinkedLog[], read: LinkedLog[]
   });
 }
 
-export function toHeader(issue: Issue): IssueHeader {
+/** `title` is the issue's, redacted. */
+export function toHeader(issue: Issue, title: string): IssueHeader {
   const { createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf } = issue;
-  const [title, author] = [redactTitle(issue), issue.author.login];
+  const author = issue.author.login;
   return { title, author, createdAt, updatedAt, state, stateReason, closedAt, commentCount, duplicateOf };
-}
-
-/** A title often repeats a value from the body, without the name that shows it to be a secret. */
-function redactTitle({ title, body }: Issue): string {
-  const scanner = new SecretScanner();
-  scanner.scan(`${body}\n`, () => 0);
-  return scanner.redact(title);
 }

@@ -288,3 +288,16 @@ test("a posted digest loses what was taken back, and keeps the rest with its tic
     "- [x] #4: Same crash as #3, which is still open.",
   ]);
 });
+
+test.each([
+  ["the title", `Login fails with ${NAME}-42`, `ValueError: bad settings {'pwd': '${NAME}-42'}`],
+  ["the message", `Login fails with password=${NAME}-42`, `ValueError: ${NAME}-42 was refused`],
+])("a password that %s repeats without its name is kept nowhere", async (_, title, message) => {
+  const world = await createWorld({ repository: "example/shop" });
+  await world.open(
+    fenced(`Traceback (most recent call last):\n  File "/srv/shop/db.py", line 4, in run\n${message}\n`),
+    { title },
+  );
+  expect(world.comment(1)).toContain("[redacted]");
+  expect(await placesWith(world, NAME)).toEqual([]);
+});

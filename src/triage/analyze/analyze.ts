@@ -1,7 +1,8 @@
 import { analyzeText } from "../../analysis/analyze.ts";
+import { sanitize } from "../../analysis/sanitize.ts";
 import type { Post } from "../../catalog/records/record.ts";
 import { toStoredFacts } from "../../catalog/records/stored-facts.ts";
-import { SecretScanner } from "../../logs/secrets/scanner.ts";
+import { redact, SecretScanner } from "../../logs/secrets/scanner.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import { type Facts, showsAnything } from "../../model/facts.ts";
 import { digest } from "../../text/digest.ts";
@@ -43,12 +44,14 @@ function toPost({ text, title, ...post }: PostText, stored: Post | undefined, { 
   };
 }
 
-/** A title is no log, but it can hold a credential. */
+/** A title is no log, but it can hold a credential, or name one that the text repeats. */
 function analyzePost(text: string, title: string): Facts {
   const facts = analyzeText(text);
+  if (redact(title) === title) return toStoredFacts(facts);
   const scanner = new SecretScanner();
-  if (title) scanner.scan(`${title}\n`, () => 0);
-  return toStoredFacts({ ...facts, secrets: [...scanner.found, ...facts.secrets] });
+  scanner.scan(`${title}\n`, () => 0);
+  const secrets = [...scanner.found, ...facts.secrets];
+  return toStoredFacts(sanitize({ ...facts, secrets }, (part) => scanner.redact(part)));
 }
 
 function bringsEvidence({ comment, links, patterns, facts, recurrence }: Post): boolean {

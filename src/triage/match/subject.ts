@@ -5,7 +5,7 @@ import type { Terms } from "../../catalog/search/view.ts";
 import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Facts } from "../../model/facts.ts";
-import { issueTerms } from "../record/terms.ts";
+import { issueTerms, redactIssue } from "../record/terms.ts";
 
 /** What is to be matched. */
 export interface Subject {
@@ -37,5 +37,11 @@ export function unrecordedSubject(
   const post: Post = { ...unsigned, facts, analysis: ANALYSIS_VERSION, patterns: [], links: [], moreLinks: 0 };
   const record = { issue: null, posts: [post], logs: [], codebase, addedAfterClosing: [] };
   const evidence = collectEvidence(record);
-  return { number: null, reportedAt, record, evidence, terms: issueTerms({ title: "", body: text }, evidence) };
+  return {
+    number: null,
+    reportedAt,
+    record,
+    evidence,
+    terms: issueTerms(redactIssue({ title: "", body: text }), evidence),
+  };
 }

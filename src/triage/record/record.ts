@@ -11,7 +11,7 @@ import { spend } from "../hourly-cap.ts";
 import { isStale, linksWithinLimit, mergeLogs, overlay, toHeader } from "../reading.ts";
 import { addedAfterClosing } from "./after-closing.ts";
 import { findPackages } from "./packages.ts";
-import { issueTerms } from "./terms.ts";
+import { issueTerms, redactIssue } from "./terms.ts";
 
 /** Stores a reading and indexes it, and gives the bugs as they then stand. */
 export async function record(context: RepositoryContext, analyzed: Analyzed): Promise<{ loaded: Loaded; bugs: Bugs }> {
@@ -49,11 +49,15 @@ function withReading(
   const { issue } = reading;
   const posts = overlay(reading, current.posts, analyzed.posts);
   const { owner, name } = tracker.repository;
+  const [before, after] = [current.posts[0], posts[0]];
+  const isSameText = before?.digest === after?.digest && before?.analysis === after?.analysis;
+  const isReadAgain = !isSameText || logs.length > 0 || isRerun || Boolean(options.refetchBefore);
+  const text = issue && isReadAgain ? redactIssue(issue) : null;
   const read: IssueRecord = {
     ...current,
     codebase: { owner, name, packages: packages ?? current.codebase?.packages ?? [] },
     ...fixState(current, issue, fix, tracker.repository.id !== null),
-    issue: issue ? { ...current.issue, ...toHeader(issue) } : current.issue,
+    issue: issue ? { ...current.issue, ...toHeader(issue, text?.title ?? current.issue?.title ?? "") } : current.issue,
     readAt: reading.complete ? reading.readAt : current.readAt,
     posts,
     logs: mergeLogs(linksWithinLimit(posts, host.limits.links), current.logs, logs, analyzed.loaded.record.logs),
@@ -66,11 +70,8 @@ function withReading(
     },
   };
   const next = { ...read, addedAfterClosing: addedAfterClosing(current, read, Boolean(options.refetchBefore)) };
-  const [before, after] = [current.posts[0], posts[0]];
-  const isSameBody = before?.digest === after?.digest && before?.analysis === after?.analysis;
-  if (!issue || (isSameBody && logs.length === 0 && !isRerun && !options.refetchBefore)) return next;
+  if (!text) return next;
   // The body alone, so that the terms are the same whether or not the comments have been read yet.
-  const text = { title: next.issue?.title ?? "", body: issue.body };
   return { ...next, terms: issueTerms(text, collectEvidence({ ...next, posts: posts.slice(0, 1) })) };
 }
 

@@ -1,14 +1,22 @@
 import type { Evidence } from "../../catalog/records/evidence.ts";
 import { searchTerms } from "../../catalog/search/terms.ts";
 import type { Terms } from "../../catalog/search/view.ts";
-import { redact } from "../../logs/secrets/scanner.ts";
+import { SecretScanner } from "../../logs/secrets/scanner.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 
-/** What the text search knows an issue by: its own words, and the telling parts of its evidence. The title is already redacted. */
-export function issueTerms(issue: Pick<Issue, "title" | "body">, { facts, crashes }: Evidence): Terms {
+export type IssueText = Pick<Issue, "title" | "body">;
+
+/** Each of the two often repeats a value from the other, without the name that shows it to be a secret. */
+export function redactIssue({ title, body }: IssueText): IssueText {
+  const scanner = new SecretScanner();
+  scanner.scan(`${title}\n${body}\n`, () => 0);
+  return { title: scanner.redact(title), body: scanner.redact(body) };
+}
+
+/** What the text search knows an issue by: its own words, once redacted, and the telling parts of its evidence. */
+export function issueTerms(redacted: IssueText, { facts, crashes }: Evidence): Terms {
   return searchTerms({
-    title: issue.title,
-    body: redact(issue.body),
+    ...redacted,
     facts: [
       ...facts.errors.filter(({ symptom }) => !symptom).map(({ summary }) => summary),
       ...facts.resourceTypes,
