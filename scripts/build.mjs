@@ -5,7 +5,7 @@ import { alias } from "./build-alias.mjs";
 const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
 // Loading a package's many files is most of a command's start, so what only computes is bundled. What talks to a
 // network or holds a credential stays in node_modules, where it can be updated, and so does Probot's logger.
-const UNBUNDLED = /^(@aws-sdk\/|@octokit\/|@probot\/|probot$|smee-client$|pino$)/;
+const UNBUNDLED = /^(@aws-sdk\/|@octokit\/|@probot\/|@smithy\/|probot$|smee-client$|undici$|pino$)/;
 
 await rm("dist", { recursive: true, force: true });
 await build({

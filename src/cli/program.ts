@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { DEFAULT_STORE, type Environment, readHost } from "../config/host.ts";
 import { packageFile } from "../config/package-file.ts";
+import { useProxy } from "../hosts/proxy.ts";
 import type { StoreOption } from "./context.ts";
 import { note, usesColor } from "./output/terminal.ts";
 
@@ -10,6 +11,8 @@ type Flags<Names extends string> = StoreOption & Partial<Record<Names, boolean>>
 const REPOSITORY = "OWNER/NAME";
 const REPOSITORY_OR_OWNER = `${REPOSITORY}, or OWNER for all of its repositories`;
 const JSON_HELP = "print one JSON object a line";
+// https://gist.github.com/octo/4242
+const WEB_ADDRESS = /^https?:\/\//i;
 
 /** Every command and flag. Each command's code is loaded only when it runs. */
 export function buildProgram(env: Environment): Command {
@@ -24,10 +27,17 @@ export function buildProgram(env: Environment): Command {
     process.stdout.write(`${JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version}\n`);
     process.exit(0);
   });
+  program.hook("preAction", (_, called) => (readsOnlyFiles(called) ? undefined : useProxy(env)));
   addReadingCommands(program, env);
   addHostingCommands(program, env);
   addDatabaseCommands(program, env);
   return program;
+}
+
+/** `inquest analyze FILE` promises a quick start, so it loads nothing for the network. */
+function readsOnlyFiles(called: Command): boolean {
+  const { follow, repo } = called.opts();
+  return called.name() === "analyze" && !follow && !repo && !called.args.some((input) => WEB_ADDRESS.test(input));
 }
 
 function addReadingCommands(program: Command, env: Environment): void {
@@ -232,7 +242,10 @@ function usageSentence(text: string): string {
  * others, a file in whichever directory they run in could send GITHUB_TOKEN to another host.
  */
 async function withEnvFile<Options extends StoreOption>(self: Command, env: Environment): Promise<Options> {
-  if (existsSync(".env")) (await import("../config/env-file.ts")).loadEnvFile(".env", process.env);
+  if (existsSync(".env")) {
+    (await import("../config/env-file.ts")).loadEnvFile(".env", process.env);
+    await useProxy(env);
+  }
   const options = self.opts<Options>();
   return self.getOptionValueSource("store") === "default" && env.INQUEST_STORE
     ? { ...options, store: env.INQUEST_STORE }

@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { DirectoryStore } from "./directory.ts";
 import { hasCode } from "./file-system.ts";
 import { isKey } from "./keys.ts";
+import { hostsHandler } from "./s3-transport.ts";
 import type { Store } from "./store.ts";
 
 // Sample: gs://bucket
@@ -21,7 +22,8 @@ export async function openStore(location: string, env: NodeJS.ProcessEnv = proce
   }
   // The SDK takes longer to load than most commands take to run.
   const { S3Store } = await import("./s3.ts");
-  return new S3Store({ bucket, prefix, endpoint: env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL });
+  const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL;
+  return new S3Store({ bucket, prefix, endpoint }, await hostsHandler(endpoint));
 }
 
 async function openDirectory(path: string): Promise<Store> {

@@ -7,11 +7,11 @@ import {
   S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { checkKey, checkPrefix, isKey } from "./keys.ts";
+import { directHandler, type RequestHandler } from "./s3-transport.ts";
 import { ConflictError, type Store, type StoredBlob, type WriteCondition } from "./store.ts";
 
 /** The SDK backs off and retries 503 and other passing faults by itself. */
 const ATTEMPTS = 5;
-const TIMEOUTS = { connectionTimeout: 5_000, socketTimeout: 30_000 };
 
 export interface S3Location {
   bucket: string;
@@ -28,15 +28,14 @@ export class S3Store implements Store {
   readonly #bucket: string;
   readonly #prefix: string;
 
-  constructor({ bucket, prefix, endpoint }: S3Location) {
+  constructor({ bucket, prefix, endpoint }: S3Location, requestHandler: RequestHandler = directHandler(endpoint)) {
     this.location = prefix ? `s3://${bucket}/${prefix}` : `s3://${bucket}`;
     this.#bucket = bucket;
     this.#prefix = prefix ? `${prefix}/` : "";
-    // S3-compatible servers need the bucket in the path, and MinIO drops a connection after a failed conditional write.
-    const agent = { keepAlive: !endpoint };
+    // S3-compatible servers need the bucket in the path.
     this.#client = new S3Client({
       maxAttempts: ATTEMPTS,
-      requestHandler: { ...TIMEOUTS, httpAgent: agent, httpsAgent: agent },
+      requestHandler,
       ...(endpoint && { endpoint, forcePathStyle: true }),
     });
   }

@@ -9,6 +9,7 @@ import type { StoredQueue } from "../../queue/stored.ts";
 import { openStore } from "../../store/open.ts";
 import type { Store } from "../../store/store.ts";
 import { loadApp } from "../bot.ts";
+import { useProxy } from "../proxy.ts";
 import { listen } from "./address.ts";
 import { type Lease, takeLease } from "./lease.ts";
 import { type Credentials, registrationPages } from "./registration.ts";
@@ -55,6 +56,7 @@ const jobs = link<JobSide, WebhookSide>(parentPort, {
 });
 
 async function open({ store: location, address, mustRegister }: Parameters<WebhookSide["open"]>[0]): Promise<void> {
+  await useProxy(env);
   if (mustRegister) {
     isRegistering = true;
     pages = await registrationPages((credentials) => {
