@@ -19,16 +19,18 @@ export class GitRefStore implements Store {
   readonly #changed = new Set<string>();
   /** The commit that the files came from. */
   #base: string | null = null;
+  /** The commits that were sent with no answer. The ref may have come to be one of them. */
+  readonly #unconfirmed = new Set<string>();
 
   private constructor(remote: GitRemote, ref: string) {
     this.#remote = remote;
     this.location = ref;
   }
 
-  /** Fetches the ref and nothing else. One that does not exist yet is an empty store. */
+  /** Fetches the ref and nothing else. One that does not exist yet is an empty store. It can be tried again. */
   static async fetch(remote: GitRemote, ref: string): Promise<GitRefStore> {
     const store = new GitRefStore(remote, ref);
-    await remote.run(["init", "--quiet", "--bare", "--template="]);
+    await remote.init();
     if (await remote.tip(ref)) await store.#load();
     return store;
   }
@@ -52,13 +54,27 @@ export class GitRefStore implements Store {
     return this.#files.list(prefix);
   }
 
-  /** Saves the changes, if there are any. Throws `ConflictError` if the ref has moved since it was fetched. */
+  /**
+   * Saves the changes, if there are any. Throws `ConflictError` if the ref has moved since it was fetched. After any
+   * other failure it can be tried again.
+   */
   async push(): Promise<void> {
     if (this.#changed.size === 0) return;
-    const [remote, ref] = [this.#remote, this.location];
+    if (this.#unconfirmed.size > 0) {
+      const tip = await this.#remote.tip(this.location);
+      if (tip && this.#unconfirmed.has(tip)) this.#base = tip;
+    }
     const commit = await this.#commit();
-    if (commit === this.#base) return;
+    if (commit !== this.#base) await this.#send(commit);
+    this.#base = commit;
+    this.#changed.clear();
+    this.#unconfirmed.clear();
+  }
+
+  async #send(commit: string): Promise<void> {
+    const [remote, ref] = [this.#remote, this.location];
     const lease = `--force-with-lease=${ref}:${this.#base ?? ""}`;
+    this.#unconfirmed.add(commit);
     try {
       await remote.run(["push", "--quiet", "--no-verify", lease, remote.url, `${commit}:${ref}`]);
     } catch (error) {
@@ -66,8 +82,6 @@ export class GitRefStore implements Store {
       const tip = await remote.tip(ref);
       if (tip !== commit) throw tip === this.#base ? error : new ConflictError(ref);
     }
-    this.#base = commit;
-    this.#changed.clear();
   }
 
   async #load(): Promise<void> {

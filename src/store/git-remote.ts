@@ -1,7 +1,10 @@
 // Real `git` does the work: it is on every runner, and GitHub's API would take a request for each file.
 import { execFile } from "node:child_process";
+import { GitError, isRefusal, toGitError } from "./git-error.ts";
 
 const TIMEOUT_MS = 5 * 60 * 1000;
+/** By itself, git waits for ever on a connection that has gone silent. */
+const SILENCE_SECONDS = 45;
 
 export interface GitRemoteOptions {
   /** Such as `https://github.com/OWNER/NAME`, without `.git`. */
@@ -26,6 +29,11 @@ export class GitRemote {
     return this.#url ?? `${this.#options.url}.git`;
   }
 
+  /** Makes the scratch repository. Doing so again is harmless. */
+  async init(): Promise<void> {
+    await this.run(["init", "--quiet", "--bare", "--template="]);
+  }
+
   /** The commit that a ref of the remote points to, or null if there is no such ref. */
   async tip(ref: string): Promise<string | null> {
     const list = async (url: string): Promise<string | null> => {
@@ -40,7 +48,10 @@ export class GitRemote {
     };
     if (this.#url) return list(this.#url);
     // GitHub answers with and without `.git`, and a mirror may know only one of the two.
-    return list(this.url).catch((error: unknown) => list(this.#options.url).catch(() => Promise.reject(error)));
+    return list(this.url).catch((first: unknown) =>
+      // It is a refusal only if both addresses refuse.
+      list(this.#options.url).catch((second: unknown) => Promise.reject(isRefusal(second) ? first : second)),
+    );
   }
 
   async text(args: string[]): Promise<string> {
@@ -52,8 +63,16 @@ export class GitRemote {
     const { url, token, directory, env: inherited } = this.#options;
     // The runner's own settings, such as a proxy or a certificate, stay in force.
     const count = Number(inherited.GIT_CONFIG_COUNT ?? 0);
+    // Git ignores HTTP_PROXY in capitals, and does not use it for HTTPS as the rest of the program does.
+    const httpProxy = inherited.http_proxy ?? inherited.HTTP_PROXY;
     const env = {
+      GIT_HTTP_LOW_SPEED_LIMIT: "1",
+      GIT_HTTP_LOW_SPEED_TIME: String(SILENCE_SECONDS),
       ...inherited,
+      http_proxy: httpProxy,
+      https_proxy: (inherited.https_proxy ?? inherited.HTTPS_PROXY) || httpProxy,
+      // Failures are told apart by their English words.
+      LC_ALL: "C",
       GIT_DIR: directory,
       GIT_TERMINAL_PROMPT: "0",
       GIT_CONFIG_COUNT: String(count + 1),
@@ -65,7 +84,8 @@ export class GitRemote {
       const child = execFile("git", args, options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
         if (error.code === "ENOENT") return reject(new Error("git is not installed: install it, or use --store."));
-        reject(new Error(`git ${args[0]} failed: ${stderr.toString().trim().replaceAll("\n", " ") || error.signal}`));
+        if (error.killed) return reject(new GitError("outage", `git ${args[0]} timed out`));
+        reject(toGitError(`git ${args[0]} failed: ${stderr.toString().trim() || error.signal}`));
       });
       // If git ends before it has read its input, its exit status tells why.
       child.stdin?.on("error", () => {}).end(input);

@@ -6,17 +6,20 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { FakeGitHub, type Webhook } from "./fake-github.ts";
-import { createBareRepository } from "./git-server.ts";
+import { FakeActions } from "./fake-actions.ts";
+import type { Webhook } from "./fake-github.ts";
+import { commitFiles, createBareRepository } from "./git-server.ts";
 
 export const REF = "refs/inquest/database";
 export const SCHEDULE = { id: "", name: "schedule", payload: {} };
 
+/** Set INQUEST_TEST_COMMAND to see how another build fares. */
+const COMMAND = resolve(process.env.INQUEST_TEST_COMMAND ?? "dist/inquest.js");
 const NAME = "example/terraform-provider-aws";
 
 export async function createWorkflow({ suffix = ".git" } = {}) {
   const directory = mkdtempSync(join(tmpdir(), "inquest-workflow-"));
-  const github = new FakeGitHub({ limits: { requestsPerHour: 1000 } });
+  const github = new FakeActions({ limits: { requestsPerHour: 1000 } });
   const repo = github.addRepository(NAME);
   const token = github.addWorkflowToken(repo);
   const api = await github.listen();
@@ -26,12 +29,14 @@ export async function createWorkflow({ suffix = ".git" } = {}) {
     const [event, summary] = [join(directory, randomUUID()), join(directory, randomUUID())];
     writeFileSync(event, JSON.stringify(payload));
     writeFileSync(summary, "");
-    const child = spawn(process.execPath, [resolve("dist/inquest.js"), "action", ...args], {
+    const listed = github.addRun(repo);
+    const child = spawn(process.execPath, [COMMAND, "action", ...args], {
       cwd: directory,
       env: {
         PATH: process.env.PATH,
         RUNNER_TEMP: directory,
         GITHUB_REPOSITORY: NAME,
+        ...listed.env,
         GITHUB_TOKEN: token,
         GITHUB_API_URL: api.url,
         GITHUB_SERVER_URL: pathToFileURL(directory).href,
@@ -43,21 +48,26 @@ export async function createWorkflow({ suffix = ".git" } = {}) {
     });
     let output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
-    const finished = once(child, "close").then(([status]) => ({
-      status,
-      output,
-      summary: readFileSync(summary, "utf8"),
-    }));
+    const finished = once(child, "close").then(([status]) => {
+      listed.end(status);
+      return { status, output, summary: readFileSync(summary, "utf8") };
+    });
     return { child, finished };
   }
 
   return {
     directory,
+    apiUrl: api.url,
     github,
     repo,
     token,
     git,
     start,
+    /** Commits the settings, where both the API and git find them. */
+    setSettings(text: string) {
+      repo.setFile(".github/inquest.yml", text);
+      commitFiles(join(directory, NAME + suffix), { ".github/inquest.yml": text });
+    },
     run: (...args: Parameters<typeof start>) => start(...args).finished,
     /** The first line of each comment that a workflow has on the issue. */
     headlines: (issue: number) => repo.botComments(issue).map(({ body }) => body.split("\n")[0]),

@@ -9,6 +9,7 @@ import { createWorkflow, REF, SCHEDULE } from "../support/workflow.ts";
 const CRASH = fenced(providerCrash());
 const SAME = "**Same crash as #1, which is still open.**";
 const WORKFLOW = "github-actions[bot]";
+const HOUR = 3_600_000;
 const LONG_AGO = "2024-01-01T00:00:00Z";
 
 let workflow = null;
@@ -29,9 +30,10 @@ async function succeed(...args) {
 }
 
 describe("over HTTP", () => {
-  async function serve(allows) {
+  async function serve(allows, fault = null) {
     const server = await serveGit(workflow.directory, workflow.token, allows);
     closeServer = server.close;
+    server.fault = fault;
     return { GITHUB_SERVER_URL: server.url };
   }
 
@@ -63,6 +65,55 @@ describe("over HTTP", () => {
       output: expect.stringContaining("`contents: write`"),
     });
   });
+
+  test("a refused push is not tried again, and a hook's refusal brings no advice on permissions", async () => {
+    const { directory, repo, run } = workflow;
+    const hook = `#!/bin/sh\necho >>${directory}/pushes\nexit 1\n`;
+    await succeed(SCHEDULE);
+    writeFileSync(join(directory, `${repo.fullName}.git/hooks/pre-receive`), hook, { mode: 0o755 });
+    const { status, output } = await run(repo.openIssue({ body: CRASH }), await serve());
+    expect([status, output]).toEqual([1, expect.stringContaining("a rule or a hook")]);
+    expect(output).not.toContain("contents: write");
+    expect(readFileSync(join(directory, "pushes"), "utf8")).toBe("\n");
+  });
+
+  test.each([
+    ["every request", () => ({ status: 502 })],
+    ["every push", ({ step }) => (step === "push" ? { status: 502 } : undefined)],
+  ])("an outage of %s is called one, and a later run answers the first run's issue", async (_, fault) => {
+    const { repo, github, run, headlines } = workflow;
+    github.addedAt -= 2 * HOUR;
+    const opened = repo.openIssue({ body: CRASH, createdAt: new Date(Date.now() - HOUR).toISOString() });
+    const { status, output, summary } = await run(opened, await serve(undefined, fault));
+    expect([status, summary]).toEqual([1, expect.stringContaining("outage")]);
+    expect(output + summary).not.toContain("contents: write");
+    await succeed(SCHEDULE);
+    expect([headlines(1), headlines(2)]).toEqual([[], [SAME]]);
+  });
+
+  test("a push that was taken is no lost race, though its answer and the check on it were lost", async () => {
+    await succeed(SCHEDULE);
+    const faults = [];
+    let hasPushed = false;
+    const env = await serve(undefined, ({ step }) => {
+      if (step !== "push" || hasPushed) return faults.shift();
+      hasPushed = faults.push({ status: 502 }) > 0;
+      return { status: 502, afterWrite: true };
+    });
+    const { output } = await succeed(workflow.repo.openIssue({ body: CRASH }), env);
+    expect([hasPushed, faults, output]).toEqual([true, [], expect.not.stringContaining("saved first")]);
+  });
+});
+
+test("a first run that finds the API down calls it an outage, and saves its issue for the next", async () => {
+  const { repo, github, run, headlines } = workflow;
+  const env = { GITHUB_RUN_NUMBER: "" };
+  github.fault = () => ({ status: 502 });
+  const opened = repo.openIssue({ body: CRASH, createdAt: new Date(Date.now() - HOUR).toISOString() });
+  expect(await run(opened, env)).toMatchObject({ status: 1, summary: expect.stringContaining("outage") });
+  github.fault = null;
+  await succeed(SCHEDULE, env);
+  expect([headlines(1), headlines(2)]).toEqual([[], [SAME]]);
 });
 
 test("two runs that both post leave one comment, and both runs' records", async () => {
@@ -186,7 +237,7 @@ test("a job that keeps failing fails the run, and is saved", async () => {
     isWrite ? { status: 403, message: "Resource not accessible by integration" } : undefined;
   expect(await run(repo.openIssue({ body: CRASH }))).toMatchObject({
     status: 1,
-    summary: expect.stringContaining("not accessible"),
+    summary: expect.stringMatching(/not accessible.*give the workflow `issues: write`/s),
   });
   expect(JSON.parse(git("show", `${REF}:data/${repo.id}/jobs.json`)).waiting).toMatchObject([
     { job: { issue: 2 }, failures: 2 },

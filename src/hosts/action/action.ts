@@ -1,87 +1,94 @@
 import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { explain } from "../../config/explain-error.ts";
 import { type Environment, positiveNumber } from "../../config/host.ts";
 import { createLog, describeError } from "../../jobs/log.ts";
-import { runSummary } from "../../jobs/run-summary.ts";
+import { failureSummary, RATE_LIMITED_SUMMARY, runSummary } from "../../jobs/run-summary.ts";
 import { runWorkflow, type WorkflowRun } from "../../jobs/workflow-run.ts";
 import { MINUTE_MS } from "../../model/durations.ts";
-import { GitRefStore } from "../../store/git-ref.ts";
-import { GitRemote } from "../../store/git-remote.ts";
 import { openStore } from "../../store/open.ts";
-import { ConflictError } from "../../store/store.ts";
 import { RateLimitError } from "../../tracker/errors.ts";
-import { connectWithToken, tokenInstallations } from "../../tracker/github/connect.ts";
+import { repositoryApi, tokenInstallations } from "../../tracker/github/connect.ts";
+import { findUnservedSince } from "../../tracker/github/workflow-runs.ts";
 import { fullName } from "../../tracker/names.ts";
 import { WORKFLOW_LOGIN } from "../../triage/own-comments.ts";
-import { type Runner, readRunner, withoutRunnerCommands } from "./runner.ts";
-
-const DATABASE_REF = "refs/inquest/database";
+import { withoutWrites } from "./dry-run.ts";
+import { refOpener } from "./git.ts";
+import { prepare } from "./prepare.ts";
+import { createRetry } from "./retry.ts";
+import { errorAnnotation, readRunner, withoutRunnerCommands } from "./runner.ts";
 
 export interface ActionOptions {
   store?: string;
   minutes: string;
 }
 
+/** A run's time and output, which a simulation replaces. */
+export interface Machine {
+  now: () => number;
+  sleep: (ms: number) => Promise<void>;
+  print: (text: string) => void;
+  /** The pause before a request or a git command is first tried again. */
+  firstPauseMs: number;
+}
+
+const THIS_MACHINE: Machine = { now: Date.now, sleep, print: (text) => process.stdout.write(text), firstPauseMs: 1000 };
+
 /** One run of the GitHub Action. Returns the exit status. */
-export async function runAction(options: ActionOptions, env: Environment): Promise<number> {
-  const deadline = Date.now() + (positiveNumber({ "--minutes": options.minutes }, "--minutes", MINUTE_MS) ?? 0);
+export async function runAction(options: ActionOptions, env: Environment, machine = THIS_MACHINE): Promise<number> {
+  const { now, print } = machine;
+  const deadline = now() + (positiveNumber({ "--minutes": options.minutes }, "--minutes", MINUTE_MS) ?? 0);
   const runner = await readRunner(env);
-  const { name, token, host, event } = runner;
-  const log = createLog(env, { write: (line) => process.stdout.write(withoutRunnerCommands(line)) });
+  const { credentials, host, event, workflow } = runner;
+  const log = createLog(env, { write: (line) => print(withoutRunnerCommands(line)) });
+  const retry = createRetry(machine.firstPauseMs, log);
   const summarize = async (markdown: string): Promise<void> => {
     if (env.GITHUB_STEP_SUMMARY) await appendFile(env.GITHUB_STEP_SUMMARY, markdown);
   };
-  const directory = await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "inquest-"));
+  const git = { runner, directory: await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "inquest-")), env, retry };
   try {
-    const credentials = { token, baseUrl: host.apiUrl };
-    const { repository } = await connectWithToken(name, credentials);
-    const report = await runWorkflow({
+    const { repository, settings } = await prepare(git, log);
+    const { problems, isDryRun } = settings;
+    for (const problem of problems) print(errorAnnotation(problem));
+    const run: WorkflowRun = {
       id: crypto.randomUUID(),
-      repository: { ...repository, id: Number(repository.id) },
+      repository,
       event,
       deadline,
-      open: storeOpener(options.store, runner, directory, env),
+      open: options.store ? bucketOpener(options.store, env) : refOpener(git),
+      ownsStore: !options.store,
+      hasInvalidSettings: problems.length > 0,
+      history: workflow && {
+        runNumber: workflow.runNumber,
+        unservedSince: (before) =>
+          retry(() => findUnservedSince(repositoryApi(repository, credentials), workflow.file, before)),
+      },
       installations: tokenInstallations(credentials, WORKFLOW_LOGIN),
       host,
-      now: Date.now,
+      now,
+      sleep: machine.sleep,
       log,
-    });
-    await summarize(runSummary(report, `${host.webUrl}/${fullName(repository)}/issues`));
-    return report.failures.length > 0 ? 1 : 0;
+    };
+    const report = await runWorkflow(isDryRun ? withoutWrites(run) : run);
+    await summarize(runSummary(report, `${host.webUrl}/${fullName(repository)}/issues`, problems));
+    return report.failures.length + problems.length > 0 ? 1 : 0;
   } catch (error) {
-    if (!(error instanceof RateLimitError)) throw new Error(withoutRunnerCommands(describeError(explain(error))));
-    log.warn({ waitMs: error.waitMs }, "The rate limit is used up, so a later run will catch up");
-    await summarize("## Inquest\n\nGitHub's rate limit is used up. A later run will catch up.\n");
-    return 0;
+    if (error instanceof RateLimitError) {
+      log.warn({ waitMs: error.waitMs }, "The rate limit is used up, so a later run will catch up");
+      await summarize(RATE_LIMITED_SUMMARY);
+      return 0;
+    }
+    const cause = describeError(explain(error));
+    await summarize(failureSummary(cause));
+    throw new Error(withoutRunnerCommands(cause));
   } finally {
-    await rm(directory, { recursive: true, force: true });
+    await rm(git.directory, { recursive: true, force: true });
   }
 }
 
-function storeOpener(
-  location: string | undefined,
-  runner: Runner,
-  directory: string,
-  env: Environment,
-): WorkflowRun["open"] {
-  // A bucket takes each write as it is made, so nothing is left to save.
-  if (location) return async () => ({ store: await openStore(location, env), save: async () => {} });
-  const remote = new GitRemote({
-    url: `${runner.serverUrl}/${fullName(runner.name)}`,
-    token: runner.token,
-    directory,
-    env,
-  });
-  const advise = (error: unknown): never => {
-    if (error instanceof ConflictError) throw error;
-    throw new Error(
-      `${DATABASE_REF} could not be used: give the workflow \`contents: write\`, or set \`store\`. ${explain(error)}`,
-    );
-  };
-  return async () => {
-    const store = await GitRefStore.fetch(remote, DATABASE_REF).catch(advise);
-    return { store, save: () => store.push().catch(advise) };
-  };
+/** A bucket takes each write as it is made, so nothing is left to save. */
+function bucketOpener(location: string, env: Environment): WorkflowRun["open"] {
+  return async () => ({ store: await openStore(location, env), save: async () => {} });
 }

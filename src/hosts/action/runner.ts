@@ -1,15 +1,27 @@
 // What the Actions runner gives a step, and what a step may safely print to it.
 import { readFile } from "node:fs/promises";
+import * as z from "zod";
 import { type Environment, type Host, readHost, runnerUrl } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
 import { WORKFLOW_EVENTS, type WorkflowRun } from "../../jobs/workflow-run.ts";
 import { decodeText } from "../../text/decode.ts";
 import { parseRepositoryName } from "../../tracker/names.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
+import type { RunSettings } from "./settings.ts";
+
+// octo/widget/.github/workflows/inquest.yml@refs/heads/main
+const WORKFLOW_REF = /\/\.github\/workflows\/(?<file>[^/]+?\.ya?ml)@/;
+
+const positiveInteger = z.coerce.number().int().positive();
+const payloadShape = z.object({ repository: z.object({ id: z.number().int() }) });
 
 export interface Runner {
   name: RepositoryName;
-  token: string;
+  /** Null if neither the runner nor the event gives it. */
+  repositoryId: number | null;
+  credentials: { token: string; baseUrl: string };
+  /** The workflow's file name, and which of its runs this is. */
+  workflow: { file: string; runNumber: number } | undefined;
   /** Where git finds the repository. */
   serverUrl: string;
   host: Host;
@@ -27,12 +39,33 @@ export async function readRunner(env: Environment): Promise<Runner> {
   const eventName = required(env, "GITHUB_EVENT_NAME");
   const payload = WORKFLOW_EVENTS.includes(eventName) ? await readPayload(required(env, "GITHUB_EVENT_PATH")) : {};
   const apiUrl = runnerUrl(env, "GITHUB_API_URL") ?? host.apiUrl;
-  return { name, token, serverUrl, host: { ...host, apiUrl }, event: { name: eventName, payload } };
+  const file = WORKFLOW_REF.exec(env.GITHUB_WORKFLOW_REF ?? "")?.groups?.file;
+  const runNumber = positiveInteger.safeParse(env.GITHUB_RUN_NUMBER).data;
+  return {
+    name,
+    repositoryId:
+      positiveInteger.safeParse(env.GITHUB_REPOSITORY_ID).data ??
+      payloadShape.safeParse(payload).data?.repository.id ??
+      null,
+    credentials: { token, baseUrl: apiUrl },
+    workflow: file && runNumber ? { file, runNumber } : undefined,
+    serverUrl,
+    host: { ...host, apiUrl },
+    event: { name: eventName, payload },
+  };
+}
+
+/** The command that has the runner show a problem beside its line. The escapes keep the message within that command. */
+export function errorAnnotation({ file, line, message }: RunSettings["problems"][number]): string {
+  const place = file ? ` file=${file}${line ? `,line=${line}` : ""}` : "";
+  const text = line && !file ? `${message} See line ${line} there.` : message;
+  const escaped = text.replaceAll("%", "%25").replaceAll("\r", "%0D").replaceAll("\n", "%0A");
+  return `::error${place}::${withoutRunnerCommands(escaped)}\n`;
 }
 
 /**
- * The runner obeys `::` at the start of a line, and `##[` anywhere. Every line that a run prints is one line of JSON or
- * starts with the program's name, so only the second is left to escape. In JSON, the escape reads as the same text.
+ * The runner obeys `::` at the start of a line, and `##[` anywhere. Every line that a run prints is an annotation, is one
+ * line of JSON or starts with the program's name, so only the second is left to escape. In JSON, it reads the same.
  */
 export function withoutRunnerCommands(line: string): string {
   return line.replaceAll("##[", "##\\u005b");

@@ -3,11 +3,11 @@ import pMemoize from "p-memoize";
 import * as z from "zod";
 import { GitHubError } from "../errors.ts";
 import { fullName } from "../names.ts";
-import type { Installations, RepositoryName } from "../tracker.ts";
+import type { Installations, Repository, RepositoryName } from "../tracker.ts";
 import { GitHubClient, type OctokitRequest } from "./client.ts";
 import { isForbidden, isGone, nullIf } from "./errors.ts";
 import { listOwned } from "./owners.ts";
-import { repositoryPath } from "./repository.ts";
+import { RepositoryApi, repositoryPath } from "./repository.ts";
 import { repositoryShape } from "./shapes.ts";
 import { GitHubTracker } from "./tracker.ts";
 
@@ -15,7 +15,7 @@ const ignore = (): void => {};
 /** Octokit's default log is the console, which belongs to the command's own output. */
 const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
-interface TokenOptions {
+export interface TokenOptions {
   token: string | null;
   baseUrl: string;
 }
@@ -45,6 +45,11 @@ export async function connectWithToken(name: RepositoryName, options: TokenOptio
 /** An owner's repositories, as a personal token or none sees them. Null if there is no such owner. */
 export function listWithToken(owner: string, options: TokenOptions): Promise<RepositoryName[] | null> {
   return listOwned(new GitHubClient(requestWith(options)), owner);
+}
+
+/** For the requests about a repository that are no tracker's business. */
+export function repositoryApi(repository: Repository, options: TokenOptions): RepositoryApi {
+  return new RepositoryApi(new GitHubClient(requestWith(options)), repository);
 }
 
 /** GitHub as one token sees it, in place of an app's installations. `botLogin` is for a token that is no person's. */

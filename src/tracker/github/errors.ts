@@ -16,6 +16,8 @@ const LOCKED = /\blocked\b/i;
 const ARCHIVED = /\barchived\b/i;
 // This installation has been suspended
 const SUSPENDED = /\bsuspended\b/i;
+// GitHub answered GET /repos/o/r/issues/2 with 502: Server Error
+const OUTAGE = /^GitHub (?:did not answer |answered \S+ \S+ with (?:408|5\d\d))/;
 
 /** Read by shape, because several copies of Octokit's error class are installed. */
 const octokitErrorShape = z.object({
@@ -75,6 +77,16 @@ export function uninstalledError(): RefusedError {
 
 export function isGone(error: unknown): boolean {
   return error instanceof RefusedError && error.why === "gone";
+}
+
+/** Whether GitHub or the way to it is down, so that the same request may soon succeed. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof GitHubError && (error.status === null || error.status === 408 || error.status >= 500);
+}
+
+/** The same for a failed job, of which only the message is kept. */
+export function tellsOfOutage(message: string): boolean {
+  return OUTAGE.test(message);
 }
 
 /** Whether the credentials are not accepted, or not enough. */
