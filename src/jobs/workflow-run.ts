@@ -5,6 +5,7 @@ import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { keepOnly } from "../catalog/keep-only.ts";
 import { type Job, NO_INSTALLATION } from "../queue/job.ts";
 import type { Failure, OneRunQueue, WaitingJob } from "../queue/one-run.ts";
+import type { JobRunner } from "../queue/queue.ts";
 import { ConflictError, type Store } from "../store/store.ts";
 import { toTime } from "../tracker/time.ts";
 import { jobsForEvent } from "./events.ts";
@@ -15,6 +16,7 @@ import { noteLostRuns, type RunHistory, recoverLostRuns } from "./lost-runs.ts";
 import { periodicJobs } from "./periodic.ts";
 import type { Target } from "./reanalysis.ts";
 import { createJobRunner } from "./runner.ts";
+import { saveBeforeEdits } from "./save-before-edits.ts";
 import { openDatabase, type Services } from "./services.ts";
 
 /** The events that call for jobs of their own. Any other only gives the occasion to catch up. */
@@ -86,24 +88,33 @@ async function runJobs(run: Attempt, done: RunReport["done"]): Promise<RunReport
   if (erased > 0) run.log.info({ files: erased }, "Another repository's data is erased");
   await noteLabels(database, found, done);
 
-  const importsUntil = found.imported || found.importing ? null : now() + IMPORT_HEAD_START_MS;
-  const hasHeadStart = (): boolean => importsUntil !== null && now() < importsUntil;
-  const queue = await openQueue(run, found, done, (job) => rank(job, importsUntil !== null, hasHeadStart()));
+  const beginsImport = !found.imported && !found.importing;
+  const queue = await openQueue(run, found, done, (job) => rank(job, beginsImport, hasHeadStart()));
+  const isImportUnderWay = queue.waiting.some(({ job }) => job.kind === "backfill");
+  const headStartEnd = found.imported || isImportUnderWay ? 0 : now() + IMPORT_HEAD_START_MS;
+  const hasHeadStart = (): boolean => now() < headStartEnd;
   const periodic = await periodicJobs(targetOf(run), found, database, now());
   for (const job of [...eventJobs, ...periodic]) await queue.enqueue(job);
   await queue.save();
   const entry = found.installedAt === null ? await adopt(run, found) : found;
   if (run.history) await recoverLostRuns({ target: targetOf(run), entry, queue }, run.history, run);
 
-  const runner = createJobRunner(run, queue, (job, handled) => done.push({ job, ...handled }));
+  // A save that fails inside a job ends the whole attempt.
+  const attempt = new AbortController();
+  const installations = saveBeforeEdits(run.installations, async () => {
+    await run.save().catch((error: unknown) => attempt.abort(error));
+    attempt.signal.throwIfAborted();
+  });
+  const runner = createJobRunner({ ...run, installations }, queue, (job, handled) => done.push({ job, ...handled }));
   let isRateLimited = false;
-  await queue.drain(async (job) => {
+  const runJob: JobRunner = async (job) => {
     // What a dry run imports is thrown away, so it spends no requests on more than its issues wait for.
     if (isDryRun && job.kind === "backfill" && !job.held && !hasHeadStart()) return { status: "done" };
     const outcome = await runner(job);
     isRateLimited = outcome.status === "wait";
     return outcome;
-  }, run.deadline);
+  };
+  await queue.drain(runJob, run.deadline, attempt.signal);
   const isImporting = (await database.findById(repository.id))?.importing ?? false;
   return { done, failures: queue.failures, waiting: queue.waiting, isImporting, isRateLimited, isDryRun };
 }

@@ -68,8 +68,7 @@ export class OneRunQueue implements Queue {
     const isMerged = MERGED_KINDS.includes(job.kind) && !("held" in job && job.held);
     if (this.#known.has(job.id) || (isMerged && this.#waiting.some((other) => other.job.kind === job.kind))) return;
     // Each run brings a catch-up, and through an outage they would pile up.
-    const replaced = isNewCatchUp(job) ? this.#waiting.findIndex((other) => isNewCatchUp(other.job)) : -1;
-    if (replaced !== -1) this.#waiting.splice(replaced, 1);
+    if (isNewCatchUp(job) && this.#waiting.some((other) => other.heldUpSince && isNewCatchUp(other.job))) return;
     this.#known.add(job.id);
     this.#waiting.push({ job, dueAt: this.#options.now() + delayMs, failures: 0 });
   }
@@ -78,10 +77,11 @@ export class OneRunQueue implements Queue {
     return this.#options.save(this.#waiting, this.#known);
   }
 
-  /** Runs jobs until none is nearly due. It starts none after the deadline. */
-  async drain(run: JobRunner, deadline: number): Promise<void> {
+  /** Runs jobs until none is nearly due. It starts none after the deadline, and throws once `signal` is aborted. */
+  async drain(run: JobRunner, deadline: number, signal: AbortSignal): Promise<void> {
     const { now, rank, sleep } = this.#options;
     for (;;) {
+      signal.throwIfAborted();
       await this.save();
       const soonest = this.#waiting.reduce((time, { dueAt }) => Math.min(time, dueAt), Infinity);
       const startAt = Math.max(soonest, now());

@@ -13,8 +13,6 @@ import { commitFiles, createBareRepository } from "./git-server.ts";
 export const REF = "refs/inquest/database";
 export const SCHEDULE = { id: "", name: "schedule", payload: {} };
 
-/** Set INQUEST_TEST_COMMAND to see how another build fares. */
-const COMMAND = resolve(process.env.INQUEST_TEST_COMMAND ?? "dist/inquest.js");
 const NAME = "example/terraform-provider-aws";
 
 export async function createWorkflow({ suffix = ".git" } = {}) {
@@ -30,7 +28,7 @@ export async function createWorkflow({ suffix = ".git" } = {}) {
     writeFileSync(event, JSON.stringify(payload));
     writeFileSync(summary, "");
     const listed = github.addRun(repo);
-    const child = spawn(process.execPath, [COMMAND, "action", ...args], {
+    const child = spawn(process.execPath, [resolve("dist/inquest.js"), "action", ...args], {
       cwd: directory,
       env: {
         PATH: process.env.PATH,

@@ -155,6 +155,18 @@ test("a run that is killed after its comment is finished by the next, and an idl
   expect([git("rev-parse", REF), github.writes.length]).toEqual(settled);
 });
 
+test("a killed run's edit of its comment is not taken for a person's", async () => {
+  const { repo, github, start, headlines } = workflow;
+  await succeed(repo.openIssue({ body: CRASH }));
+  const { child, finished } = start(repo.editIssue(2, { body: fenced(providerCrash({ culprit: "flattenOther" })) }));
+  github.fault = ({ method }) =>
+    method === "PATCH" && child.kill("SIGKILL") ? { status: 500, afterWrite: true } : undefined;
+  await finished;
+  github.fault = null;
+  await succeed(repo.editIssue(2, { body: CRASH }));
+  expect([github.writes.filter(({ method }) => method === "PATCH").length, headlines(2)]).toEqual([2, [SAME]]);
+});
+
 test("a command that a catch-up has answered is not answered by its own late run", async () => {
   const { repo, github } = workflow;
   await succeed(SCHEDULE);
