@@ -14,8 +14,6 @@ export interface Handled {
   followUps?: FollowUp[];
   /** Whether the work is still to do, by a follow-up. */
   isPutOff?: boolean;
-  /** The labels that the job put on its issue. */
-  labelled?: string[];
   /** More for the job's log line. */
   details?: object;
 }

@@ -50,7 +50,6 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
     return {
       outcome,
       details: logDetails(triaged, settings),
-      labelled: outcome === "changed" ? triaged.changes?.labels.add : [],
       followUps: [
         // The job that asked for this refresh has asked for its neighbours' too.
         ...(isRefresh

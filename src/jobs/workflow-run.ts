@@ -1,7 +1,7 @@
 // One run of a workflow: what earlier runs left, what was missed since, and the event that started it.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import type { Database, RepositoryEntry } from "../catalog/database.ts";
+import type { RepositoryEntry } from "../catalog/database.ts";
 import { keepOnly } from "../catalog/keep-only.ts";
 import { type Job, NO_INSTALLATION } from "../queue/job.ts";
 import type { Failure, OneRunQueue, WaitingJob } from "../queue/one-run.ts";
@@ -16,7 +16,6 @@ import { noteLostRuns, type RunHistory, recoverLostRuns } from "./lost-runs.ts";
 import { periodicJobs } from "./periodic.ts";
 import type { Target } from "./reanalysis.ts";
 import { createJobRunner } from "./runner.ts";
-import { saveBeforeEdits } from "./save-before-edits.ts";
 import { openDatabase, type Services } from "./services.ts";
 
 /** The events that call for jobs of their own. Any other only gives the occasion to catch up. */
@@ -51,6 +50,8 @@ export interface WorkflowRun extends Omit<Services, "database"> {
 /** One go at a run's jobs, on the database as it was opened. */
 interface Attempt extends WorkflowRun, Services {
   save(): Promise<void>;
+  /** Aborted by a save that fails inside a job, which ends the whole attempt. */
+  signal: AbortSignal;
 }
 
 export interface RunReport {
@@ -69,8 +70,14 @@ export async function runWorkflow(run: WorkflowRun): Promise<RunReport> {
   for (let attempt = 1; ; attempt++) {
     const { store, save } = await run.open();
     const deadline = attempt === 1 ? run.deadline : Math.max(run.deadline, run.now() + SHORTEST_REPEAT_MS);
+    const failure = new AbortController();
+    const flush = async (): Promise<void> => {
+      await save().catch((error: unknown) => failure.abort(error));
+      failure.signal.throwIfAborted();
+    };
+    const database = openDatabase(Object.assign(store, { flush }), run.log);
     try {
-      const report = await runJobs({ ...run, deadline, database: openDatabase(store, run.log), save }, done);
+      const report = await runJobs({ ...run, deadline, database, save, signal: failure.signal }, done);
       await save();
       return report;
     } catch (error) {
@@ -83,10 +90,17 @@ export async function runWorkflow(run: WorkflowRun): Promise<RunReport> {
 async function runJobs(run: Attempt, done: RunReport["done"]): Promise<RunReport> {
   const { repository, database, now, isDryRun = false } = run;
   const eventJobs = jobsForRun(run);
-  const found = await database.findOrAdd(repository);
+  let found = await database.findOrAdd(repository);
   const erased = run.ownsStore ? await keepOnly(database, found) : 0;
   if (erased > 0) run.log.info({ files: erased }, "Another repository's data is erased");
-  await noteLabels(database, found, done);
+  if ((await leftJobs(database, found).load()).isDamaged) {
+    run.log.warn({}, "The list of jobs is damaged, so the catch-up looks further back");
+    found = await database.updateEntry(found, {
+      caughtUpTo: undefined,
+      releasesCheckedAt: undefined,
+      importLease: undefined,
+    });
+  }
 
   const beginsImport = !found.imported && !found.importing;
   const queue = await openQueue(run, found, done, (job) => rank(job, beginsImport, hasHeadStart()));
@@ -99,13 +113,7 @@ async function runJobs(run: Attempt, done: RunReport["done"]): Promise<RunReport
   const entry = found.installedAt === null ? await adopt(run, found) : found;
   if (run.history) await recoverLostRuns({ target: targetOf(run), entry, queue }, run.history, run);
 
-  // A save that fails inside a job ends the whole attempt.
-  const attempt = new AbortController();
-  const installations = saveBeforeEdits(run.installations, async () => {
-    await run.save().catch((error: unknown) => attempt.abort(error));
-    attempt.signal.throwIfAborted();
-  });
-  const runner = createJobRunner({ ...run, installations }, queue, (job, handled) => done.push({ job, ...handled }));
+  const runner = createJobRunner(run, queue, (job, handled) => done.push({ job, ...handled }));
   let isRateLimited = false;
   const runJob: JobRunner = async (job) => {
     // What a dry run imports is thrown away, so it spends no requests on more than its issues wait for.
@@ -114,7 +122,7 @@ async function runJobs(run: Attempt, done: RunReport["done"]): Promise<RunReport
     isRateLimited = outcome.status === "wait";
     return outcome;
   };
-  await queue.drain(runJob, run.deadline, attempt.signal);
+  await queue.drain(runJob, run.deadline, run.signal);
   const isImporting = (await database.findById(repository.id))?.importing ?? false;
   return { done, failures: queue.failures, waiting: queue.waiting, isImporting, isRateLimited, isDryRun };
 }
@@ -195,17 +203,4 @@ function rank(job: Job, beginsImport: boolean, hasHeadStart: boolean): number {
   if (job.kind === "catch-up") return beginsImport && !job.place ? Infinity : 0;
   if ("issue" in job) return job.issue - (job.kind === "command" ? 0.5 : 0);
   return Number.MAX_SAFE_INTEGER;
-}
-
-/** Only the record shows which of a workflow's labels are the bot's, so it takes over those of a lost attempt. */
-async function noteLabels(database: Database, entry: RepositoryEntry, done: RunReport["done"]): Promise<void> {
-  const catalog = database.catalog(entry);
-  for (const { job, labelled = [] } of done) {
-    if (!("issue" in job) || labelled.length === 0) continue;
-    const { record } = await catalog.records.update(await catalog.records.load(job.issue), (current) => ({
-      ...current,
-      bot: { ...current.bot, labels: [...new Set([...current.bot.labels, ...labelled])] },
-    }));
-    await catalog.publish(record);
-  }
 }

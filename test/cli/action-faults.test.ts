@@ -1,5 +1,5 @@
 // The Action under faults that pass, and with settings that it must obey. Those that last are in test/system.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { fenced, providerCrash } from "../support/crashes.ts";
@@ -269,4 +269,61 @@ describe("another repository's data", () => {
       github.requests.filter(({ path, query }) => path.endsWith("/issues") && !query.includes("since")),
     ).toHaveLength(1);
   });
+});
+
+describe("the Action's own label", () => {
+  const hasCrashLabel = () => workflow.repo.issue(2).labels.includes("crash");
+  const edit = (body) => succeed(workflow.repo.editIssue(2, { body }));
+
+  test("comes back with the crash, unless another workflow took it off", async () => {
+    await succeed(workflow.repo.openIssue({ body: CRASH }));
+    await edit("Never mind.");
+    expect(hasCrashLabel()).toBe(false);
+    await edit(CRASH);
+    expect(hasCrashLabel()).toBe(true);
+    workflow.repo.removeLabel(2, "crash", "github-actions[bot]");
+    await edit(`${CRASH}\nStill.`);
+    expect(hasCrashLabel()).toBe(false);
+  });
+
+  test("goes with the crash, though the run that added it was killed", async () => {
+    const { repo, github, start } = workflow;
+    repo.setFile(".github/inquest.yml", "comment: never");
+    const { child, finished } = start(repo.openIssue({ body: CRASH }));
+    github.fault = ({ path, isWrite }) =>
+      isWrite && path.endsWith("/labels") && child.kill("SIGKILL") ? { status: 500, afterWrite: true } : undefined;
+    await finished;
+    github.fault = null;
+    await succeed(SCHEDULE);
+    expect(hasCrashLabel()).toBe(true);
+    await edit("Never mind.");
+    expect(repo.issue(2).labels).toEqual([]);
+  });
+});
+
+test("an issue whose deletion's run was cancelled leaves the ref, and nobody is pointed to it", async () => {
+  const { repo, git } = workflow;
+  repo.editIssue(1, { title: "Crash for zebrowski" });
+  await succeed(SCHEDULE);
+  repo.deleteIssue(1);
+  await succeed(repo.openIssue({ body: CRASH }));
+  expect(workflow.headlines(2)).toEqual([expect.stringContaining("No earlier issue")]);
+  expect(storedFiles().filter((file) => git("show", `${REF}:${file}`).includes("zebrowski"))).toEqual([]);
+});
+
+test("a damaged list of jobs is set aside, and the catch-up finds the work that it held", async () => {
+  const { repo, github, run, directory } = workflow;
+  const store = ["--store", "database"];
+  await succeed(SCHEDULE, {}, store);
+  repo.openIssue({ body: CRASH });
+  // The catch-up gets past the issue, whose own job is left in the list.
+  github.fault = ({ path }) => (path.endsWith("/issues/2") ? USED_UP : undefined);
+  await run(SCHEDULE, {}, store);
+  github.fault = null;
+  const data = join(directory, `database/data/${repo.id}`);
+  truncateSync(join(data, "jobs.json"), 20);
+
+  await succeed(SCHEDULE, {}, store);
+  expect(workflow.headlines(2)).toEqual([SAME]);
+  expect(readdirSync(join(data, "damaged"))).toEqual([expect.stringMatching(/^jobs-/)]);
 });

@@ -164,8 +164,7 @@ test("under random faults, the Action leaves exactly one right comment on each i
   });
   const headlinesOf = (issue: number) => repo.botComments(issue).map(({ body }) => body.split("\n")[0]);
   expect(expected.map(({ issue }) => ({ issue, headlines: headlinesOf(issue) }))).toEqual(expected);
-  const wasLabelled = (issue: number) => repo.issue(issue).events.some(({ label }) => label === "crash");
-  expect([...bugByIssue.keys()].filter((issue) => !wasLabelled(issue))).toEqual([]);
+  expect([...bugByIssue.keys()].filter((issue) => !repo.issue(issue).labels.includes("crash"))).toEqual([]);
   expect([statuses, JSON.parse(git("show", `${REF}:data/${repo.id}/jobs.json`))]).toEqual([[0, 0, 0], { waiting: [] }]);
   expect(printed.some((line) => line.includes("Another run saved first"))).toBe(true);
   expect([...injected]).toEqual(

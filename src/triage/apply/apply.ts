@@ -4,7 +4,7 @@ import type { BotState } from "../../catalog/records/bot-state.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Loaded, Records } from "../../catalog/records/records.ts";
 import { digest } from "../../text/digest.ts";
-import type { TrackerWriter } from "../../tracker/tracker.ts";
+import type { Comment, TrackerWriter } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { commentDigest } from "./comment-change.ts";
 import type { ApplyInput, CompareOptions, Comparison } from "./compare.ts";
@@ -43,7 +43,7 @@ export async function apply(
   const announced = writer && changes ? await announce(catalog.records, input, changes) : loaded;
   const written = changes && writer && (await writeUnlessRefused(writer, issue.number, changes));
   const noted = await catalog.records.update(announced, (current) => {
-    const bot = { ...current.bot, comment: existing?.id ?? current.bot.comment };
+    const bot = existing ? adopt(current.bot, existing) : current.bot;
     const next =
       changes && written
         ? afterWriting(bot, input, { changes, created: written.created, importing: options.importing })
@@ -65,17 +65,23 @@ async function announce(
   { loaded, existing }: Comparison,
   { comment, labels }: Changes,
 ): Promise<Loaded> {
-  if (comment.action !== "update" && labels.writes.length === 0) return loaded;
+  if ((comment.action === "none" || comment.action === "create") && labels.writes.length === 0) return loaded;
   const announced = await records.update(loaded, (current) => {
     const bot = { ...current.bot };
     // Either text may be there afterwards.
     if (comment.action === "update") bot.commentDigests = [existing?.body ?? "", comment.body].map(commentDigest);
+    if (comment.action === "delete") bot.comment = null;
     if (labels.writes.length > 0)
       bot.labelWrites = [...(bot.labelWrites ?? []), ...labels.writes].slice(-MOST_LABEL_WRITES);
     return { ...current, bot };
   });
   await records.flush();
   return announced;
+}
+
+/** Takes over a comment that a worker posted and did not live to note. */
+function adopt(bot: BotState, { id, body }: Comment): BotState {
+  return id === bot.comment ? bot : { ...bot, comment: id, commentDigests: [commentDigest(body)] };
 }
 
 function afterWriting(
