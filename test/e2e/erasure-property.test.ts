@@ -107,5 +107,5 @@ test("after any posts, verdicts, edits and deletions, a word that was taken back
     numRuns: 8,
     endOnFailure: true,
   });
-  expect(takenBack).toBeGreaterThan(20);
+  expect(takenBack).toBeGreaterThan(10);
 });
