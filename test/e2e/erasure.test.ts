@@ -191,6 +191,8 @@ test("a reporter is never pointed to an issue whose deletion was missed", async 
   await world.open(CRASH, { title: `Crash for ${NAME}` });
   world.repo.deleteIssue(1);
   expect(world.headline(await world.open(CRASH))).toEqual(NEW_CRASH);
+  // The first text is the one that notifies.
+  expect(world.github.writes.filter(({ method }) => method === "PATCH")).toEqual([]);
   expect(await placesWith(world, NAME)).toEqual([]);
 });
 
