@@ -5,7 +5,7 @@ import { CAPS } from "../model/caps.ts";
 import type { Crash, Facts, LanguageName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
 import type { ProjectReader } from "../projects/project.ts";
-import { blame } from "../signatures/culprit.ts";
+import { classify } from "../signatures/classify.ts";
 import { crashIdentity, distinctCrashes, isPartOf } from "./distinct-crashes.ts";
 import { withRaises } from "./statements.ts";
 
@@ -59,7 +59,8 @@ export class CrashCollector {
     const identity = crashIdentity(crash);
     // Crashes with no stack must not use up the room of those that have one.
     const room = crash.site ? 3 * CAPS.crashes : CAPS.crashes;
-    const showsCode = crash.site || crash.frames.some((frame) => languageOf(crash).origin(frame, null) === "standard");
+    const showsCode =
+      crash.site || crash.frames.some((frame) => languageOf(crash).describeFrame(frame, null).origin === "standard");
     if ((crash.message === "" && !showsCode) || this.#crashes.has(identity)) return null;
     if (this.#crashes.size >= room) {
       const isCounted = this.#leftOut.size < MOST_COUNTED && !this.#leftOut.has(identity);
@@ -75,12 +76,13 @@ export class CrashCollector {
 function toCrash(language: LanguageName, printed: PrintedCrash): Crash {
   const { message, heading, calledFunction, isCutShort, line } = printed;
   const frames = withRaises(printed.frames.slice(0, CAPS.frames), languageOf({ language }));
-  const { site = null, culprit = null } = blame({ language, message, frames }) ?? {};
   const owner = { component: null, provider: null, version: null };
   const optional = {
     ...(heading !== undefined && { heading }),
     ...(calledFunction && { calledFunction }),
     ...(isCutShort && { isCutShort }),
   };
-  return { language, message, ...owner, site, culprit, frames, ...optional, line };
+  const crash = { language, message, ...owner, site: null, culprit: null, frames, ...optional, line };
+  const { blame } = classify(crash, null);
+  return { ...crash, site: blame?.site.frame ?? null, culprit: blame?.culprit.frame ?? null };
 }

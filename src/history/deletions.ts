@@ -1,7 +1,7 @@
 // GitHub lists what has changed, but not what is gone. So the whole list of issues is walked now and then, a few pages
 // at a time, and an issue on record that it lacks is looked at.
 
-import { z } from "zod";
+import * as z from "zod";
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import type { DamagedFiles } from "../catalog/records/damaged-files.ts";

@@ -2,12 +2,13 @@ import type { Packing } from "../logs/lines/clean.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
 import type { Wrapping } from "../logs/lines/wrapping.ts";
+import type { Codebase } from "../model/codebase.ts";
 import type { Crash, Frame, LanguageName } from "../model/facts.ts";
 import type { SourceLocation } from "../model/product.ts";
-import type { OwnCode } from "./own-code.ts";
+import type { FrameKind, MessageKind, Stack } from "./stack.ts";
 
 /** How one runtime prints a crash, and what its frames and messages mean. */
-export interface Language extends OwnCode {
+export interface Language {
   name: LanguageName;
   triggers: Triggers;
   packing: Packing;
@@ -16,24 +17,18 @@ export interface Language extends OwnCode {
   createReader(listener: CrashListener): CrashReader;
   /** Matches the lines of a stack, which the text search leaves out: stacks are compared as stacks. */
   stackLine: RegExp;
-
-  /** Whether a frame is in the runtime or the standard library. */
-  isRuntime(frame: Frame): boolean;
-  /** Whether a frame fails on its caller's behalf, as an assertion does. */
-  isHelper(frame: Frame): boolean;
   /** What a line of source raises, for a runtime that prints those. */
   raisedBy?(statement: string): Frame["raises"];
-  /** Whether a frame is the crashing program's own, and not that of a library which it links. */
-  isProgram(frame: Frame): boolean;
-  /** Whether a frame is a closure that only a number tells from its neighbours. */
-  isNameless(frame: Frame): boolean;
-  /** A function's name, less all that changes between builds. */
-  stableName(frame: Frame): string;
-  /** The library and version that a frame's path shows, as `name@version`. */
-  packageVersion(frame: Frame): string | null;
-  /** A frame's line on GitHub, if its path alone says where that is. */
-  sourceLocation(frame: Frame): SourceLocation | null;
-  messageKind(message: string): MessageKind;
+
+  /** The files that name a repository's packages, best first, each with a reader that gives the names. */
+  manifests: Readonly<Record<string, (text: string) => string[]>>;
+  /** `codebase` is null for a text that is read apart from any repository. */
+  describeFrame(frame: Frame, codebase: Codebase | null): FrameKind;
+  describeMessage(message: string): MessageKind;
+  /** Why a stack shows too little to prove which bug it is, where that takes knowledge of the language. */
+  doubt?(stack: Stack): string | null;
+  /** A frame's line on GitHub, unless a link could be wrong. `own` is the repository, and the version that ran. */
+  sourceLocation?(frame: Frame, own?: { codebase: Codebase; version: string }): SourceLocation | null;
 
   /** A function's name as a comment shows it. */
   shortName(name: string): string;
@@ -41,23 +36,6 @@ export interface Language extends OwnCode {
   headline(crash: Crash): string;
   /** What to ask of a reporter who left the stack out. It follows "Please". */
   stackRequest: string;
-}
-
-export interface MessageKind {
-  /** The message without the reporter's data, so that it is equal for all who hit one bug. */
-  kind: string;
-  /** The same with the causes that follow its first clause, where it has any. */
-  fullKind?: string;
-  /** Set if code raised it on purpose, as a library does when it is misused. */
-  isDeliberate?: boolean;
-  /** Set if any line of a function could give this message, so that only crashes at one line are one bug. */
-  isVague?: boolean;
-  /**
-   * What the message says of where the bug is. "caller": inside a library, it is usually the caller's fault.
-   * "user": it is in whichever code uses the library, however deep in that the stack goes, as with a race.
-   * "recursion": in the stack's cycle, and not at its top. "environment": nowhere in the code.
-   */
-  fault?: "caller" | "user" | "recursion" | "environment";
 }
 
 /** A crash as the text has it, before anything is known of whose it is. */

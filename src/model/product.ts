@@ -35,3 +35,6 @@ export interface SourceLocation {
   path: string;
   line: number;
 }
+
+// Sample: 3.68.0 or 1.6.0-rc1, but not 1.4.2-dev, which has no tag
+export const RELEASED_VERSION = /^\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)[\w.]*)?$/;

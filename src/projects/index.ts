@@ -1,11 +1,13 @@
 // The list of projects, and each question that the rest of the code can put to them. `project.ts` describes them all.
+
 import { anyOf } from "../text/patterns.ts";
 import { generic } from "./generic/index.ts";
 import type { Project } from "./project.ts";
+import { rustc } from "./rustc/index.ts";
 import { terraform } from "./terraform/index.ts";
 
 /** `generic` has an answer for any repository, so it comes last. */
-export const PROJECTS: readonly Project[] = [terraform, generic];
+export const PROJECTS: readonly Project[] = [terraform, rustc, generic];
 
 /** Asks each project in turn, and gives the first answer. */
 function first<Args extends unknown[], Answer>(
@@ -34,13 +36,10 @@ export const projects = {
   completeError: first((project) => project.completeError),
   completeCrash: first((project) => project.completeCrash),
 
-  plumbing: union((project) => project.plumbing),
-  helpers: union((project) => project.helpers),
-  isProgram: first((project) => project.isProgram),
-  stableName: first((project) => project.stableName),
+  describeFrame: first((project) => project.describeFrame),
   messageKind: first((project) => project.messageKind),
   isPassedOn: first((project) => project.isPassedOn),
-  culpritNames: first((project) => project.culpritNames),
+  rules: PROJECTS.flatMap((project) => project.rules ?? []),
 
   crashProduct: first((project) => project.crashProduct),
   repositoryProduct: first((project) => project.repositoryProduct),

@@ -1,4 +1,5 @@
 import type { PrintedCrash } from "../languages/language.ts";
+import type { FrameKind, MessageKind, Rule } from "../languages/stack.ts";
 import type { Packing } from "../logs/lines/clean.ts";
 import type { Line } from "../logs/lines/line.ts";
 import type { Triggers } from "../logs/lines/triggers.ts";
@@ -55,26 +56,14 @@ export interface ProjectReader {
 
 /** What it knows of the code in its stacks. */
 export interface ProjectCode {
-  /** Matches functions that only carry a call to where the work is done. The search for a culprit ends there. */
-  plumbing: RegExp;
-  /** Matches functions that fail on their caller's behalf. */
-  helpers: RegExp;
-  /** Overrules the language on whether a frame is the crashing program's own. */
-  isProgram(frame: Frame): boolean | null;
-  /** Overrules the language's name for a frame, for code that has moved or has forks. */
-  stableName(frame: Frame): string | null;
-  /** Overrules the language's kind for a message. */
-  messageKind(message: string): string | null;
+  /** Adds to what the language says of a frame. "ignored" leaves the frame out. */
+  describeFrame(frame: Frame, kind: FrameKind, crash: Crash): FrameKind | "ignored" | null;
+  /** Overrules the language's kind for the crash's message. */
+  messageKind(crash: Crash, message: MessageKind): string | null;
+  /** Tried before the rules that serve any program. */
+  rules: readonly Rule[];
   /** Whether a crash is only output that the project passed on, such as a script's or a server's. */
   isPassedOn(crash: Crash, facts: Facts, codebase: Codebase): boolean | null;
-  /** The names that a culprit has had, each of which gives a key. The most lasting comes first. */
-  culpritNames(crash: Crash, culprit: Frame, hints: CulpritHints): string[] | null;
-}
-
-export interface CulpritHints {
-  stableName: string;
-  /** Whether the culprit itself raised the message, and that is particular enough to name a bug within one file. */
-  hasTellingMessage: boolean;
 }
 
 /** What it releases, and where. `tool` is the tool that ran when the crash happened. */

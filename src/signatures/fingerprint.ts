@@ -1,12 +1,11 @@
-import { languageOf } from "../languages/index.ts";
-import type { MessageKind } from "../languages/language.ts";
+import type { ClassifiedFrame, Stack } from "../languages/stack.ts";
 import type { Codebase } from "../model/codebase.ts";
-import type { Crash, Frame, LoggedError, ToolName } from "../model/facts.ts";
+import type { Crash, LoggedError, ToolName } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
 import { digest } from "../text/digest.ts";
-import { blame, stableName } from "./culprit.ts";
-import { findCulprit, provenNames, provenPlaces } from "./own-code.ts";
-import { projectPlaces } from "./project-places.ts";
+import { classify, findCulprit } from "./classify.ts";
+import type { Grounds } from "./rules.ts";
+import { applyRules, isTrouble } from "./rules.ts";
 
 /** Raise this whenever a crash or an error would get other keys, so that indexes are rebuilt. */
 export const SIGNATURE_VERSION = 3;
@@ -39,41 +38,34 @@ const STACK_DEPTH = 30;
 
 /** Fingerprints a crash, or returns null if it has no stack. */
 export function fingerprintCrash(crash: Crash, setting: CrashSetting): Fingerprint | null {
-  const { codebase = null } = setting;
-  const language = languageOf(crash);
-  const message = language.messageKind(crash.message);
-  const blamed = blame(crash);
-  const isClaimed = crash.component !== null;
-  const culprit = isClaimed ? blamed?.culprit : (findCulprit(crash, codebase) ?? innermost(crash));
-  if (!culprit) return null;
+  return fingerprintStack(classify(crash, setting.codebase ?? null), setting).fingerprint;
+}
 
-  const kind = projects.messageKind(crash.message) ?? (isClaimed ? message.kind : (message.fullKind ?? message.kind));
-  const name = (frame: Frame): string =>
-    isClaimed ? stableName(crash, frame) : language.qualifiedName(frame, codebase);
-  const outside = crash.frames.filter((frame) =>
-    isClaimed ? !language.isRuntime(frame) : language.origin(frame, codebase) !== "runtime",
-  );
-  const frames = outside.length > 0 ? outside : crash.frames;
-  const stack = comparableStack(crash, frames, name);
-  const isOverflow = message.fault === "recursion";
-  const places = (): string[] => {
-    if (message.fault === "environment" || language.provesNothing?.(crash, codebase)) return [];
-    if (isOverflow) return cycleIn(isClaimed ? frames.map(name) : provenNames(crash, codebase));
-    if (isClaimed && blamed) return projectPlaces(crash, blamed, kind);
-    const byFunction = provenPlaces(crash, codebase, message);
-    return language.places?.(crash, codebase, byFunction) ?? byFunction;
-  };
+/** The same for a crash that is already classified, with the grounds for its keys. */
+export function fingerprintStack(
+  stack: Stack,
+  setting: CrashSetting,
+): { fingerprint: Fingerprint | null; grounds: Grounds } {
+  const { message, frames } = stack;
+  const grounds = applyRules(stack);
+  const outside = frames.filter(({ origin }) => origin !== "runtime");
+  const culprit = findCulprit(stack) ?? outside[0] ?? frames[0];
+  if (!culprit) return { fingerprint: null, grounds };
+
+  const names = comparableNames(stack.crash, outside.length > 0 ? outside : frames);
   // Exporting a function changes only the case of its name.
-  const keys = places().map((place) => digest(`${kind}\n${place.toLowerCase()}`));
-  return {
+  const keys = grounds.places.map((place) => digest(`${message.kind}\n${place.toLowerCase()}`));
+  const fingerprint: Fingerprint = {
     kind: "crash",
-    signature: (keys[0] ?? digest([kind, ...stack].join("\n"))).slice(0, 8),
+    signature: (keys[0] ?? digest([message.kind, ...names].join("\n"))).slice(0, 8),
     keys,
-    stack: isClaimed ? stack : tellingStack(crash, codebase, stack, message),
+    // The reporter's own trouble shows in code that has no bug.
+    stack: isTrouble(grounds) ? [`${message.kind} in ${names[0]}`] : withoutCallers(names, frames),
     // Where in its cycle a stack overflows is chance.
-    culprit: { function: name(culprit), line: isOverflow ? null : culprit.line },
-    build: exactBuild(crash, culprit, setting),
+    culprit: { function: culprit.name, line: message.fault === "recursion" ? null : culprit.frame.line },
+    build: culprit.build ?? releaseThatCrashed(stack.crash, setting),
   };
+  return { fingerprint, grounds };
 }
 
 /** Null for an error that cannot point to an earlier issue. */
@@ -96,42 +88,25 @@ export function conflicts(a: Fingerprint, b: Fingerprint): boolean {
   return a.culprit.line !== null && b.culprit.line !== null && a.culprit.line !== b.culprit.line;
 }
 
-/** For a stack that never leaves the runtime and the standard library. */
-function innermost(crash: Crash): Frame | undefined {
-  return crash.frames.find((frame) => languageOf(crash).origin(frame, null) !== "runtime") ?? crash.frames[0];
-}
-
-function comparableStack(crash: Crash, frames: readonly Frame[], name: (frame: Frame) => string): string[] {
-  const { calledFunction } = crash;
+function comparableNames({ calledFunction }: Crash, frames: ClassifiedFrame[]): string[] {
   // Every stack of a program ends in the same plumbing, which would make any two short ones look alike.
-  const telling = frames.filter((frame, index) => index === 0 || !projects.plumbing.test(frame.function));
-  const names = telling.map((frame) =>
-    calledFunction && languageOf(crash).isNameless(frame) ? `funcs.${calledFunction}` : name(frame),
+  const telling = frames.filter(({ isPlumbing }, index) => index === 0 || !isPlumbing);
+  const names = telling.map(({ name, isNameless }) =>
+    calledFunction && isNameless ? `funcs.${calledFunction}` : name,
   );
   // A set folds recursion, whose depth depends on the input.
   return [...new Set(names)].slice(0, STACK_DEPTH);
 }
 
-/** Leaves out what makes two different bugs look alike. */
-function tellingStack(crash: Crash, codebase: Codebase | null, stack: string[], message: MessageKind): string[] {
-  // The reporter's own trouble shows in code that has no bug.
-  if (message.fault === "environment") return [`${message.kind} in ${stack[0]}`];
-  const language = languageOf(crash);
-  const origins = new Map(
-    crash.frames.map((frame) => [language.qualifiedName(frame, codebase), language.origin(frame, codebase)]),
-  );
+/** Entry points and reporters' scripts make two different bugs look alike. */
+function withoutCallers(names: string[], frames: ClassifiedFrame[]): string[] {
+  const origins = new Map(frames.map(({ name, origin }) => [name, origin]));
   const callers = [...origins.values()].includes("own") ? ["entry", "script"] : ["entry"];
-  return stack.filter((name) => !callers.includes(origins.get(name) ?? ""));
+  return names.filter((name) => !callers.includes(origins.get(name) ?? ""));
 }
 
-function cycleIn(names: readonly string[]): string[] {
-  const repeated = new Set(names.filter((name, index) => names.indexOf(name) !== index));
-  return repeated.size > 0 ? [[...repeated].sort().join(" ")] : [];
-}
-
-function exactBuild(crash: Crash, culprit: Frame, { tool, isVersionTyped }: CrashSetting): string | null {
+function releaseThatCrashed(crash: Crash, { tool, isVersionTyped }: CrashSetting): string | null {
   const product = crash.component && !isVersionTyped && projects.crashProduct(crash, tool);
   // Every commit between two releases calls itself the same "-dev" version.
-  const release = product && crash.version && !crash.version.endsWith("-dev") ? `${product}@${crash.version}` : null;
-  return languageOf(crash).packageVersion(culprit) ?? release;
+  return product && crash.version && !crash.version.endsWith("-dev") ? `${product}@${crash.version}` : null;
 }

@@ -214,7 +214,7 @@ test.each([
   ["example.com/a.AssertPlanValid", false],
   ["example.com/a.checkout", false],
 ])("whether %s is a helper", (name, isHelper) => {
-  expect(go.isHelper({ function: name, file: null, line: null })).toBe(isHelper);
+  expect(go.describeFrame({ function: name, file: null, line: null }, null).isHelper).toBe(isHelper);
 });
 
 test.each([

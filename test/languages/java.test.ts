@@ -4,8 +4,8 @@ import { analyzeText } from "../../src/analysis/analyze.ts";
 import { java } from "../../src/languages/java/index.ts";
 import { stripPrefixes } from "../../src/logs/lines/prefixes.ts";
 import { fingerprintCrash } from "../../src/signatures/fingerprint.ts";
-import { findCulprit } from "../../src/signatures/own-code.ts";
 import { commonLayers, crashIn, prefixed } from "../analysis/reports.ts";
+import { culpritOf } from "../support/culprit.ts";
 
 const fixture = (name: string) =>
   readFileSync(new URL(`../../fixtures/logs/java/${name}.txt`, import.meta.url), "utf8");
@@ -21,7 +21,7 @@ const trace = (message: string, ...frames: string[]) =>
 const keys = (text: string) => fingerprintCrash(crashIn(text), { tool: null, codebase: PANTRY }).keys;
 const names = (text: string) => crashIn(text).frames.map((frame) => java.shortName(frame.function));
 const summary = (text: string) =>
-  analyzeText(text).crashes.map((crash) => [java.headline(crash), java.shortName(findCulprit(crash, PANTRY).function)]);
+  analyzeText(text).crashes.map((crash) => [java.headline(crash), java.shortName(culpritOf(crash, PANTRY).function)]);
 
 const FIXTURES = [
   [
@@ -217,7 +217,9 @@ describe("the project's code", () => {
     ["pantry", [], "com.example.pantry.App.run", "script"],
     ["view", [], "android.view.View.draw", "standard"],
   ])("%s with %j: %s is %s", (name, packages, method, origin) => {
-    expect(java.origin({ function: method, file: null, line: null }, { ...PANTRY, name, packages })).toBe(origin);
+    expect(java.describeFrame({ function: method, file: null, line: null }, { ...PANTRY, name, packages }).origin).toBe(
+      origin,
+    );
   });
 
   test.each([
@@ -225,7 +227,7 @@ describe("the project's code", () => {
     ["maven-surefire", "1.2.0"],
     ["caused-by", null],
   ])("%s shows the version %s", (name, version) => {
-    expect(java.frameVersion(findCulprit(crashIn(fixture(name)), PANTRY))).toBe(version);
+    expect(java.describeFrame(culpritOf(crashIn(fixture(name)), PANTRY), PANTRY).version).toBe(version);
   });
 
   const PARENT = "<parent><groupId>org.base</groupId><artifactId>base</artifactId></parent>";

@@ -3,14 +3,14 @@ import { describe, expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { javascript } from "../../src/languages/javascript/index.ts";
 import { fingerprintCrash, shareKey } from "../../src/signatures/fingerprint.ts";
-import { findCulprit } from "../../src/signatures/own-code.ts";
 import { commonLayers, crashIn, prefixed } from "../analysis/reports.ts";
+import { culpritOf } from "../support/culprit.ts";
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/logs/javascript/${name}.txt`, import.meta.url), "utf8");
 const codebase = { owner: "oakmoor", name: "tallybook", packages: [] };
 const summary = (text) =>
   analyzeText(text).crashes.map((crash) => {
-    const culprit = findCulprit(crash, codebase);
+    const culprit = culpritOf(crash, codebase);
     return [javascript.headline(crash), culprit && javascript.shortName(culprit.function)];
   });
 const fingerprint = (text) => fingerprintCrash(crashIn(text), { tool: null, codebase });
@@ -202,7 +202,7 @@ test.each([
   ["/a/tallybook/src/ledger.test.js", "entry", null],
 ])("%s is %s code", (file, origin, version) => {
   const frame = { function: "total", file, line: 1 };
-  expect([javascript.origin(frame, codebase), javascript.frameVersion(frame)]).toEqual([origin, version]);
+  expect(javascript.describeFrame(frame, codebase)).toMatchObject({ origin, version });
 });
 
 test.each([

@@ -187,11 +187,11 @@ test.each([
   [`${SITE}/_pytest/runner.py`, [], "runtime"],
   ["/srv/shop/main.py", [], "script"],
 ])("%s with the packages %j is %s", (file, packages, origin) => {
-  expect(python.origin({ function: "a.b", file, line: 1 }, { ...SHELF, packages })).toBe(origin);
+  expect(python.describeFrame({ function: "a.b", file, line: 1 }, { ...SHELF, packages }).origin).toBe(origin);
 });
 
 test("an egg's path gives the version", () => {
-  expect(python.frameVersion(crashIn(fixture("egg-2.7")).site)).toBe("1.4.0");
+  expect(python.describeFrame(crashIn(fixture("egg-2.7")).site, null).version).toBe("1.4.0");
 });
 
 test.each([

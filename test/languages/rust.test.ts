@@ -139,7 +139,7 @@ test.each([
   ["shop::main", "./src/main.rs", "entry", null],
 ])("whose %s is", (name, file, origin, version) => {
   const frame = { function: name, file, line: 1 };
-  expect([rust.origin(frame, codebase), rust.frameVersion(frame)]).toEqual([origin, version]);
+  expect(rust.describeFrame(frame, codebase)).toMatchObject({ origin, version });
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { fingerprintCrash, shareKey } from "../../src/signatures/fingerprint.ts";
-import { findCulprit } from "../../src/signatures/own-code.ts";
 import { crashIn, NIL, panic } from "../analysis/reports.ts";
+import { culpritOf } from "../support/culprit.ts";
 
 const codebase = { owner: "oakmoor", name: "widget", packages: ["go.oakmoor.dev/gizmo"] };
 const RANGE = "runtime error: index out of range [3] with length 3";
@@ -62,5 +62,5 @@ test.each([
   [[NIL, GET, "example.com/shop.load"], "(*DB).Get"],
   [[NIL, "example.com/shop.load", GET], "shop.load"],
 ])("the culprit of %j is %s", ([message, ...frames], name) => {
-  expect(findCulprit(crashIn(panic(message, ...frames)), codebase).function).toContain(name);
+  expect(culpritOf(crashIn(panic(message, ...frames)), codebase).function).toContain(name);
 });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { commentId, issueNumber, storedObject, time } from "./stored-object.ts";
 
 /** What the bot's comment and labels rest on, so that a change elsewhere can tell that they are out of date. */

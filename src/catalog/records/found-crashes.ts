@@ -1,19 +1,24 @@
 import { sort } from "d3-array";
 import { withContext } from "../../analysis/merge.ts";
 import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
-import { languageOf } from "../../languages/index.ts";
+import type { Stack } from "../../languages/stack.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Facts } from "../../model/facts.ts";
 import type { Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
-import { type Fingerprint, fingerprintCrash, shareKey } from "../../signatures/fingerprint.ts";
-import { findCulprit } from "../../signatures/own-code.ts";
+import { classify, findCulprit, isInCallback } from "../../signatures/classify.ts";
+import { type Fingerprint, fingerprintStack, shareKey } from "../../signatures/fingerprint.ts";
+import type { Grounds } from "../../signatures/rules.ts";
 import type { Source } from "./sources.ts";
 
 export interface FoundCrash {
   crash: Crash;
   /** Null when the crash has no stack. */
   fingerprint: Fingerprint | null;
+  /** Which rules gave its keys, or why it has none. */
+  grounds: Grounds;
+  /** Whether the repository's code only called the code that crashed. */
+  isInCallback: boolean;
   source: Source;
   /** All that the same person's texts show. */
   personFacts: Facts;
@@ -29,12 +34,12 @@ export function findCrashes(sources: Source[], personFacts: Facts, codebase: Cod
     source.facts.crashes.map((bare) => {
       // A file's own account of the run outranks what the same person's other files say.
       const known = withContext(withContext(bare, source.facts), personFacts);
-      const crash =
-        known.component === null && codebase ? inCodebase(known, codebase, [source.facts, personFacts]) : known;
+      const stack = classify(known, codebase);
+      const crash = known.component === null && codebase ? inCodebase(stack, [source.facts, personFacts]) : known;
       const tool = source.facts.tool?.name ?? personFacts.tool?.name ?? null;
       const isVersionTyped = projects.isVersionTyped(crash, personFacts) ?? false;
-      const fingerprint = fingerprintCrash(crash, { tool, codebase, isVersionTyped });
-      return { crash, fingerprint, source, personFacts, isSubject: false };
+      const { fingerprint, grounds } = fingerprintStack(stack, { tool, isVersionTyped });
+      return { crash, fingerprint, grounds, isInCallback: isInCallback(stack), source, personFacts, isSubject: false };
     }),
   );
   // A log often shows a timeout or a refused connection before the crash that can be compared.
@@ -43,11 +48,10 @@ export function findCrashes(sources: Source[], personFacts: Facts, codebase: Cod
 }
 
 /** Fills in what depends on the repository: the culprit among its own frames, and its version. */
-function inCodebase(crash: Crash, codebase: Codebase, facts: Facts[]): Crash {
-  const language = languageOf(crash);
-  const own = crash.frames.filter((frame) => language.origin(frame, codebase) === "own");
-  const versions = [...own.map(language.frameVersion), ...facts.map(({ projectVersion }) => projectVersion)];
-  return { ...crash, culprit: findCulprit(crash, codebase), version: versions.find(Boolean) ?? null };
+function inCodebase(stack: Stack, facts: Facts[]): Crash {
+  const own = stack.frames.filter(({ origin }) => origin === "own");
+  const versions = [...own.map(({ version }) => version), ...facts.map(({ projectVersion }) => projectVersion)];
+  return { ...stack.crash, culprit: findCulprit(stack)?.frame ?? null, version: versions.find(Boolean) ?? null };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Takes out of an earlier release's record what this one would not have stored. Every record is read through here.
 
-import { z } from "zod";
+import * as z from "zod";
 import { sanitize } from "../../analysis/sanitize.ts";
 import { withRaises } from "../../analysis/statements.ts";
 import { languageOf } from "../../languages/index.ts";

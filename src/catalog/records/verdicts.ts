@@ -1,6 +1,6 @@
 // Maintainers' slash commands as they are stored: numbers and keys, and no text of any issue.
 
-import { z } from "zod";
+import * as z from "zod";
 import type { Crash, LoggedError } from "../../model/facts.ts";
 import type { Fingerprint } from "../../signatures/fingerprint.ts";
 import { digest } from "../../text/digest.ts";

@@ -56,6 +56,8 @@ function crashRows({
   site,
   culprit,
   signature,
+  rules,
+  unprovenBecause,
   line,
 }: Analysis["crashes"][number]): Row[] {
   return [
@@ -63,7 +65,10 @@ function crashRows({
     ["  in", component && words(provider, component, version)],
     ["  site", site ? describeFrame(site) : "no stack is shown"],
     ["  culprit", culprit && culprit.function !== site?.function && describeFrame(culprit)],
-    ["  signature", signature],
+    [
+      "  signature",
+      signature && `${signature}, ${unprovenBecause ? `unproven: ${unprovenBecause}` : `by ${rules.join(", ")}`}`,
+    ],
   ];
 }
 

@@ -1,12 +1,10 @@
 import type { Language } from "../language.ts";
-import { isHelper, isProgram, STACK_LINE } from "./frames.ts";
+import { STACK_LINE } from "./frames.ts";
 import { headline } from "./message.ts";
-import { messageKind } from "./message-kind.ts";
-import { moduleLocation, packageVersion } from "./modules.ts";
-import { ownCode } from "./own-code.ts";
+import { describeMessage } from "./message-kind.ts";
+import { describeFrame, MANIFESTS, sourceLocation } from "./own-code.ts";
 import { PanicReader } from "./panics.ts";
-import { isNameless, stableName } from "./stable-names.ts";
-import { isStandardLibrary, shortName } from "./symbols.ts";
+import { shortName } from "./symbols.ts";
 import { PACKING, TRIGGERS, WRAPPING } from "./triggers.ts";
 
 // For projects that are written in Go.
@@ -16,20 +14,15 @@ export { withoutVendorPrefix } from "./symbols.ts";
 
 export const go: Language = {
   name: "go",
-  ...ownCode,
   triggers: TRIGGERS,
   packing: PACKING,
   wrapping: WRAPPING,
   createReader: (listener) => new PanicReader(listener),
   stackLine: STACK_LINE,
-  isRuntime: (frame) => isStandardLibrary(frame.function),
-  isHelper,
-  isProgram,
-  isNameless,
-  stableName,
-  packageVersion,
-  sourceLocation: moduleLocation,
-  messageKind,
+  manifests: MANIFESTS,
+  describeFrame,
+  describeMessage,
+  sourceLocation,
   shortName,
   headline,
   stackRequest: "paste the lines from `goroutine … [running]` to the end of the output",

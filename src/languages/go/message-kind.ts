@@ -1,5 +1,5 @@
 import { clauseWords, plainWords, withoutData } from "../../text/words.ts";
-import type { MessageKind } from "../language.ts";
+import type { MessageKind } from "../stack.ts";
 
 const MOST_WORDS = 10;
 
@@ -30,21 +30,20 @@ const RACE_OR_HANG = /^(?:DATA RACE|test timed out|all goroutines are asleep)/;
 // Sample: value method api.Client.Get called using nil pointer
 const NIL_POINTER = /nil pointer/;
 
-export function messageKind(message: string): MessageKind {
+export function describeMessage(message: string): MessageKind {
   const runtime = RUNTIME_KINDS.find(({ pattern }) => pattern.test(message));
   if (runtime) return { kind: runtime.kind, fault: runtime.fault };
   const types = CONVERSION.exec(message)?.groups?.types;
   if (types) return { kind: `conversion ${types.replace(TYPE_PUNCTUATION, "")}` };
 
-  // Go's convention is "what failed: with which data", so the first clause that says anything is the kind.
+  // Go's convention is "what failed: with which data", so the first clause that says anything tells most.
   const text = message.replace("runtime error: ", "");
   const clauses = withoutData(text).split(": ");
   const words: string[] = [];
   for (const clause of clauses) if (words.length < 2) words.push(...plainWords(clause));
-  const kind = words.slice(0, MOST_WORDS).join(" ");
   return {
-    kind,
-    fullKind: [...new Set([...words, ...clauseWords(text)])].join(" "),
+    kind: [...new Set([...words, ...clauseWords(text)])].join(" "),
+    firstClause: words.slice(0, MOST_WORDS).join(" "),
     isDeliberate: !message.startsWith("runtime error: "),
     fault: NIL_POINTER.test(message) ? "caller" : RACE_OR_HANG.test(message) ? "user" : undefined,
   };

@@ -20,11 +20,6 @@ export function pseudoVersionCommit(version: string): string | null {
   return PSEUDO_VERSION.exec(version)?.groups?.commit ?? null;
 }
 
-export function packageVersion({ file }: Frame): string | null {
-  const found = moduleOfFile(file);
-  return found && `${found.module}@${found.version}`;
-}
-
 /** The GitHub repository that a frame's import path names, and the frame's file within it. */
 export function importedFrom({ function: name, file }: Frame): { repository: string; path: string | null } | null {
   const { repository, directory } = GITHUB_IMPORT.exec(splitSymbol(name).importPath)?.groups ?? {};

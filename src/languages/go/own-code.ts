@@ -1,10 +1,12 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Frame } from "../../model/facts.ts";
+import type { SourceLocation } from "../../model/product.ts";
+import { RELEASED_VERSION } from "../../model/product.ts";
 import { baseName } from "../../text/paths.ts";
-import type { Origin, OwnCode } from "../own-code.ts";
-import { RELEASED_VERSION } from "../own-code.ts";
-import { moduleOfFile, pseudoVersionCommit } from "./modules.ts";
-import { localName } from "./stable-names.ts";
+import type { FrameKind, Origin } from "../stack.ts";
+import { isHelper, isProgram } from "./frames.ts";
+import { moduleLocation, moduleOfFile, pseudoVersionCommit } from "./modules.ts";
+import { isNameless, localName } from "./stable-names.ts";
 import { isStandardLibrary, splitSymbol } from "./symbols.ts";
 
 // Sample: module github.com/oakmoor/widget/v2
@@ -21,27 +23,40 @@ const ENTRY_POINT = /^main\.(?:main|init|func·\d+|_func_\d+)(?:[.·-]|$)/;
 // Sample: github.com/, where the next element is an owner and not a project
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|code\.google\.com)\//;
 
-export const ownCode: OwnCode = {
-  manifests: { "go.mod": (text) => MODULE_DIRECTIVE.exec(text)?.slice(1) ?? [] },
-  origin,
-  qualifiedName(frame, codebase) {
-    const path = packagePath(frame);
-    // By name alone, so that reports which were read with and without the manifest agree.
-    const inside = codebase && pathInside(path, { ...codebase, packages: [] });
+export const MANIFESTS = { "go.mod": (text: string): string[] => MODULE_DIRECTIVE.exec(text)?.slice(1) ?? [] };
+
+export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKind {
+  const path = packagePath(frame);
+  // By name alone, so that reports which were read with and without the manifest agree.
+  const inside = codebase && pathInside(path, { ...codebase, packages: [] });
+  const module = moduleOfFile(frame.file);
+  return {
+    origin: origin(frame, codebase),
     // A repository can move to another owner or host, and its packages keep their places within it.
-    const name = typeof inside === "string" ? `./${inside}` : path;
-    return `${name}.${localName(frame)}`;
-  },
-  frameVersion: ({ file }) => moduleOfFile(file)?.version.slice(1).replace("+incompatible", "") ?? null,
-  ownSource(frame, codebase, version) {
-    const ref = pseudoVersionCommit(version) ?? (RELEASED_VERSION.test(version) ? `v${version}` : null);
-    const folder = ownFolder(frame, codebase);
-    if (!ref || folder === null || !frame.file?.endsWith(".go")) return null;
-    const path = [folder, baseName(frame.file)].filter(Boolean).join("/");
-    // A module below the repository's root has tags of its own.
-    return (moduleOfFile(frame.file)?.path ?? path) === path ? { ref, path } : null;
-  },
-};
+    name: `${typeof inside === "string" ? `./${inside}` : path}.${localName(frame)}`,
+    isBuiltIn: isStandardLibrary(frame.function),
+    isProgram: isProgram(frame),
+    isHelper: isHelper(frame),
+    isNameless: isNameless(frame),
+    version: module?.version.slice(1).replace("+incompatible", "") ?? null,
+    build: module && `${module.module}@${module.version}`,
+  };
+}
+
+export function sourceLocation(frame: Frame, own?: { codebase: Codebase; version: string }): SourceLocation | null {
+  return (own && ownLocation(frame, own.codebase, own.version)) ?? moduleLocation(frame);
+}
+
+function ownLocation(frame: Frame, codebase: Codebase, version: string): SourceLocation | null {
+  const { file, line } = frame;
+  const ref = pseudoVersionCommit(version) ?? (RELEASED_VERSION.test(version) ? `v${version}` : null);
+  const folder = ownFolder(frame, codebase);
+  if (!ref || folder === null || !line || !file?.endsWith(".go")) return null;
+  const path = [folder, baseName(file)].filter(Boolean).join("/");
+  // A module below the repository's root has tags of its own.
+  if ((moduleOfFile(file)?.path ?? path) !== path) return null;
+  return { repository: `${codebase.owner}/${codebase.name}`, ref, path, line };
+}
 
 function origin(frame: Frame, codebase: Codebase | null): Origin {
   const { function: name, file } = frame;

@@ -16,10 +16,6 @@ const PACKAGE_LEVEL = /^(?:glob\.\.func|func·\d+)$/;
 // Sample: the /v2 of github.com/hashicorp/hcl/v2, or the .v2 of gopkg.in/yaml.v2
 const MAJOR_VERSION = /[/.]v\d+$/;
 
-export function stableName(frame: Frame): string {
-  return `${packageName(frame)}.${localName(frame)}`;
-}
-
 export function isNameless(frame: Frame): boolean {
   return localName(frame) === NAMELESS;
 }

@@ -1,13 +1,12 @@
 import type { Language } from "../language.ts";
-import { messageKind } from "./message-kind.ts";
-import { isHelper, isNameless, isRuntime, shortName, stableName } from "./names.ts";
-import { isCommon, ownCode, packageVersion } from "./own-code.ts";
+import { describeMessage } from "./message-kind.ts";
+import { shortName } from "./names.ts";
+import { describeFrame, doubt, MANIFESTS } from "./own-code.ts";
 import { ExceptionReader } from "./reader.ts";
 import { PACKING, TRIGGERS, WRAPPING } from "./triggers.ts";
 
 export const java: Language = {
   name: "java",
-  ...ownCode,
   triggers: TRIGGERS,
   packing: PACKING,
   wrapping: WRAPPING,
@@ -15,14 +14,10 @@ export const java: Language = {
   // Sample: at shop.Basket.total(Basket.java:41), or ... 12 more
   stackLine:
     /(?:^|\s)at [\w.$/@<>-]{3,400} ?\((?:[\w$]+\.(?:java|kt)|Native M|Unknown S|SourceFile)|^\.\.\. \d+ (?:more|common)/,
-  isRuntime,
-  isHelper,
-  isProgram: (frame) => !isCommon(frame),
-  isNameless,
-  stableName,
-  packageVersion,
-  sourceLocation: () => null,
-  messageKind,
+  manifests: MANIFESTS,
+  describeFrame,
+  describeMessage,
+  doubt,
   shortName,
   headline: ({ heading, message }) => (heading ? `${heading}: ${message}` : message),
   stackRequest: "paste the whole stack trace, with its `at …` lines and every `Caused by:`",

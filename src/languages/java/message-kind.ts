@@ -1,7 +1,7 @@
 import { CAPS } from "../../model/caps.ts";
 import { anyOf } from "../../text/patterns.ts";
 import { clauseWords } from "../../text/words.ts";
-import type { MessageKind } from "../language.ts";
+import type { MessageKind } from "../stack.ts";
 import { NAMES_CAUSE } from "./lines.ts";
 
 const MOST_WORDS = 12;
@@ -29,7 +29,7 @@ const GENERAL = /^(?:(?:IllegalState|IllegalArgument|Runtime)?Exception|(?:Asser
 // Sample: what Kotlin's check(), require() and checkNotNull() say by default
 const DEFAULT_WORDS = /^(?:check failed|failed requirement|required value was null|assertion failed|)$/;
 
-export function messageKind(whole: string): MessageKind {
+export function describeMessage(whole: string): MessageKind {
   const message = whole.slice(0, CAPS.messageLength);
   const [qualified = "", ...clauses] = message.split(": ");
   const type = qualified.slice(qualified.lastIndexOf(".") + 1);

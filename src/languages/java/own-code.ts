@@ -1,8 +1,9 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
-import type { Origin, OwnCode } from "../own-code.ts";
+import type { FrameKind, Origin, Stack } from "../stack.ts";
+import { DOUBTS, splitAtSource } from "../stack.ts";
 import { isWrapper } from "./message-kind.ts";
-import { isGenerated, isHelper, isObfuscated, isRuntime, packageParts, stableName } from "./names.ts";
+import { isGenerated, isHelper, isNameless, isObfuscated, isRuntime, packageParts, stableName } from "./names.ts";
 
 // Sample: android.view.View.measure, javax.swing.JTable.getValueAt
 const PLATFORM = /^(?:androidx?|com\.android|javax|jakarta|javafx)\./;
@@ -40,35 +41,32 @@ const GRADLE_PACKAGE =
 /** With no frame of the project's, the keys rest on this many frames. */
 const TOP_FRAMES = 3;
 
-export const ownCode: OwnCode = {
-  manifests: {
-    "pom.xml": pomPackages,
-    "app/build.gradle.kts": gradlePackages,
-    "app/build.gradle": gradlePackages,
-    "build.gradle.kts": gradlePackages,
-    "build.gradle": gradlePackages,
-    "gradle.properties": gradlePackages,
-  },
-  origin,
-  qualifiedName: stableName,
-  provesNothing,
-  frameVersion: (frame) => archive(frame)?.version?.replace(FLAVOUR, "") ?? null,
-  // A frame names neither its module's folder nor its source set.
-  ownSource: () => null,
+export const MANIFESTS = {
+  "pom.xml": pomPackages,
+  "app/build.gradle.kts": gradlePackages,
+  "app/build.gradle": gradlePackages,
+  "build.gradle.kts": gradlePackages,
+  "build.gradle": gradlePackages,
+  "gradle.properties": gradlePackages,
 };
 
-export function packageVersion(frame: Frame): string | null {
-  const { name, version } = archive(frame) ?? {};
-  return version && !version.endsWith("SNAPSHOT") ? `${name}@${version}` : null;
+export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKind {
+  const { name, version } = ARCHIVE.exec(frame.file ?? "")?.groups ?? {};
+  return {
+    origin: origin(frame, codebase),
+    name: stableName(frame),
+    isBuiltIn: isRuntime(frame),
+    isProgram: !isCommon(frame),
+    isHelper: isHelper(frame),
+    isNameless: isNameless(frame),
+    version: version?.replace(FLAVOUR, "") ?? null,
+    build: version && !version.endsWith("SNAPSHOT") ? `${name}@${version}` : null,
+  };
 }
 
 /** Whether a frame is in code that nearly every program links. */
-export function isCommon({ function: name }: Frame): boolean {
+function isCommon({ function: name }: Frame): boolean {
   return PLATFORM.test(name) || COMMON_LIBRARY.test(name) || TEST_RUNNER.test(name);
-}
-
-function archive({ file }: Frame): Partial<Record<string, string>> | undefined {
-  return ARCHIVE.exec(file ?? "")?.groups;
 }
 
 function origin(frame: Frame, codebase: Codebase | null): Origin {
@@ -85,15 +83,16 @@ function origin(frame: Frame, codebase: Codebase | null): Origin {
   return PLATFORM.test(name) ? "standard" : "library";
 }
 
-function provesNothing(crash: Crash, codebase: Codebase | null): boolean {
-  if (isWrapper(crash.message) || isFailedIo(crash)) return true;
-  const frames = crash.frames.filter((frame) => origin(frame, codebase) !== "runtime" && !isHelper(frame));
-  const depth = frames.findIndex((frame) => !["standard", "library"].includes(origin(frame, codebase)));
-  const suspect = frames[depth];
-  if (suspect && origin(suspect, codebase) === "own") return [suspect, ...frames.slice(0, 1)].some(isObfuscated);
+export function doubt(stack: Stack): string | null {
+  if (isWrapper(stack.crash.message)) return "it only passes on an exception that is not shown";
+  if (isFailedIo(stack.crash)) return "the platform throws this for any trouble with files, devices or servers";
+  const { installed, source } = splitAtSource(stack);
+  const isOwn = source?.origin === "own";
+  if ([stack.suspects[0], isOwn && source].some((each) => each && isObfuscated(each.frame)))
+    return "the next build gives these obfuscated names to other code";
   // The project's packages may have a name that nothing here knows, but a common library is not the project.
-  const top = frames.slice(0, suspect ? depth : undefined).slice(0, TOP_FRAMES);
-  return top.every((frame) => isCommon(frame) || isObfuscated(frame)) || top.slice(0, 1).some(isObfuscated);
+  const isAllCommon = installed.slice(0, TOP_FRAMES).every(({ frame }) => isCommon(frame) || isObfuscated(frame));
+  return !isOwn && isAllCommon ? DOUBTS.notOwn : null;
 }
 
 /** The platform throws this for whatever goes wrong with the reporter's files, devices and servers. */

@@ -1,6 +1,6 @@
 import { anyOf } from "../../text/patterns.ts";
 import { clauseWords } from "../../text/words.ts";
-import type { MessageKind } from "../language.ts";
+import type { MessageKind } from "../stack.ts";
 
 // Sample: the `TypeError [ERR_INVALID_URL]: ` before a message. Only some releases of Node print the code.
 const TYPE = /^(?<type>[\w$]+)(?: \[\w+\])?(?:: |:?$)/;
@@ -64,7 +64,7 @@ const ENGINE_TYPE = /^(?:Type|Range|Reference)Error$/;
 
 const LONGEST_MESSAGE = 500;
 
-export function messageKind(message: string): MessageKind {
+export function describeMessage(message: string): MessageKind {
   const start = message.slice(0, LONGEST_MESSAGE);
   // Jest leaves out the name of a plain Error.
   const type = TYPE.exec(start)?.groups?.type ?? "Error";

@@ -1,9 +1,9 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
-import type { Crash, Frame } from "../../model/facts.ts";
+import type { Frame } from "../../model/facts.ts";
 import { baseName } from "../../text/paths.ts";
-import type { Origin, OwnCode } from "../own-code.ts";
-import { messageKind } from "./message-kind.ts";
-import { isHelper, localName, modulePath } from "./names.ts";
+import type { FrameKind, Origin, Stack } from "../stack.ts";
+import { DOUBTS, splitAtSource } from "../stack.ts";
+import { isHelper, isNameless, localName, modulePath } from "./names.ts";
 import { installedFile, slashed } from "./packages.ts";
 
 // Sample: node:fs, internal/timers.js, Deno's ext:core/01_core.js, or fs.js, as Node named its files up to 14
@@ -21,15 +21,22 @@ const COMMON_FILE = /^(?:index|main|app|server|script|test|repro|bundle|.*\.conf
 // Sample: lib/utils.js, or src/helpers/text.ts
 const SHARED_FILE = /(?:^|\/)(?:utils?|helpers?)(?:\.\w+|\/[^/]+)$/;
 
-export const ownCode: OwnCode = {
-  manifests: { "package.json": packageNames },
-  origin,
-  qualifiedName,
-  provesNothing,
-  frameVersion: ({ file }) => installedFile(file)?.version ?? null,
-  // What is published is often compiled, so its files and lines need not be the repository's.
-  ownSource: () => null,
-};
+export const MANIFESTS = { "package.json": packageNames };
+
+export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKind {
+  const installed = installedFile(frame.file);
+  const elsewhere = installed ? `${installed.name}/${installed.path}` : baseName(frame.file ?? "");
+  return {
+    origin: origin(frame, codebase),
+    name: `${modulePath((codebase && ownPath(frame, codebase)) ?? elsewhere)}:${localName(frame)}`,
+    isBuiltIn: isRuntime(frame),
+    isProgram: ["script", "foreign"].includes(origin(frame, null)),
+    isHelper: isHelper(frame),
+    isNameless: isNameless(frame),
+    version: installed?.version ?? null,
+    build: installed?.version ? `${installed.name}@${installed.version}` : null,
+  };
+}
 
 /** Node's own frames differ between its releases and jest hides them, so none is part of a key. */
 export function isRuntime({ file }: Frame): boolean {
@@ -57,12 +64,6 @@ function origin(frame: Frame, codebase: Codebase | null): Origin {
   return SOURCE_FOLDER.test(file) && !TEST_FILE.test(file) && !COMMON_FILE.test(baseName(file)) ? "script" : "entry";
 }
 
-function qualifiedName(frame: Frame, codebase: Codebase | null): string {
-  const installed = installedFile(frame.file);
-  const elsewhere = installed ? `${installed.name}/${installed.path}` : baseName(frame.file ?? "");
-  return `${modulePath((codebase && ownPath(frame, codebase)) ?? elsewhere)}:${localName(frame)}`;
-}
-
 /** A file of the repository's as `package/path`, whether it was installed or checked out. Null for anybody else's. */
 function ownPath({ file }: Frame, codebase: Codebase): string | null {
   const installed = installedFile(file);
@@ -88,18 +89,17 @@ function isOwnPackage(name: string, { owner, name: repository, packages }: Codeb
   return is(scope, repository) || is(scope + local, repository) || (is(scope, owner) && is(local, repository));
 }
 
-function provesNothing(crash: Crash, codebase: Codebase | null): boolean {
-  const frames = crash.frames.filter((frame) => origin(frame, codebase) !== "runtime" && !isHelper(frame));
-  const origins = frames.map((frame) => origin(frame, codebase));
-  const depth = origins.findIndex((each) => each !== "library");
-  const suspect = origins[depth];
-  const isClipped = frames.slice(0, depth === -1 ? undefined : depth + 1).some(({ line }) => line === null);
+export function doubt(stack: Stack): string | null {
+  const { crash, message, suspects } = stack;
+  const { installed, source } = splitAtSource(stack);
   // With no message, a refused connection looks like any other failure.
-  if (crash.message === "" || isClipped || suspect === "entry") return true;
-  if (suspect === "own") return false;
-  // The project called back into the reporter's code.
-  if (depth === 0 && origins.includes("own")) return true;
+  if (crash.message === "") return DOUBTS.noMessage;
+  if ([...installed, source].some((each) => each?.frame.line === null)) return "its frames are clipped";
+  if (source?.origin === "entry") return "it is in a script that anybody may have written";
+  if (source?.origin === "own") return null;
+  if (source && installed.length === 0) return suspects.some(({ origin }) => origin === "own") ? DOUBTS.callback : null;
   // V8 keeps ten frames, which may not reach whoever gave a library what it refused or could not get to the end of.
-  const { isDeliberate, fault } = messageKind(crash.message);
-  return depth !== 0 && (isDeliberate === true || fault === "recursion");
+  return message.isDeliberate || message.fault === "recursion"
+    ? "the stack does not show who misused the library"
+    : null;
 }

@@ -1,5 +1,5 @@
 import { plainWords, withoutData } from "../../text/words.ts";
-import type { MessageKind } from "../language.ts";
+import type { MessageKind } from "../stack.ts";
 
 const MOST_WORDS = 10;
 
@@ -38,7 +38,7 @@ export function exceptionIn(line: string, isAfterSource: boolean): { type: strin
 }
 
 /** Every kind is vague, since a function can raise the same exception in many of its statements. */
-export function messageKind(message: string): MessageKind {
+export function describeMessage(message: string): MessageKind {
   const { type, text } = exceptionIn(message, true) ?? { type: "", text: message };
   if (text.startsWith("maximum recursion depth")) return { kind: "RecursionError", fault: "recursion" };
   if (ENVIRONMENT_TYPE.test(type) || ENVIRONMENT_TEXT.test(text)) return { kind: type, fault: "environment" };

@@ -1,9 +1,9 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
-import type { Crash, Frame } from "../../model/facts.ts";
-import type { Origin, OwnCode } from "../own-code.ts";
-import { isHelper, localName } from "./frames.ts";
-import { MANIFESTS } from "./manifests.ts";
-import { exceptionIn, messageKind } from "./message-kind.ts";
+import type { Frame } from "../../model/facts.ts";
+import type { FrameKind, Origin, Stack } from "../stack.ts";
+import { DOUBTS, splitAtSource } from "../stack.ts";
+import { isHelper, isNameless, localName } from "./frames.ts";
+import { exceptionIn } from "./message-kind.ts";
 import { eggOf, type Place, placeOf } from "./paths.ts";
 
 /** A namespace package such as google-cloud-storage is spread over this many folders. */
@@ -29,29 +29,31 @@ const REFUSAL = /^(?:(?:Value|Runtime|NotImplemented|Overflow|Lookup)Error|Excep
 // Sample: the kind `RuntimeError the build failed`, which names no cause
 const NO_CAUSE = /^(?:RuntimeError|Exception)(?: \w+){0,2}$|\b(?:failed|failure|error)\b/;
 
-export const ownCode: OwnCode = {
-  manifests: MANIFESTS,
-  origin,
-  qualifiedName(frame, codebase) {
-    const place = placeOf(frame);
-    const inside = codebase && pathInside(place, codebase);
-    if (inside) return `./${inside.join("/")}.${localName(frame)}`;
-    // The standard library's inner functions change with each release of Python.
-    if (place.kind === "standard") return place.parts[0] ?? "";
-    return place.kind === "installed" ? `${place.parts.join("/")}.${localName(frame)}` : frame.function;
-  },
-  provesNothing,
-  frameVersion: (frame) => eggOf(frame)?.version ?? null,
-  // An installed file's path does not show whether the repository keeps it under src/.
-  ownSource: () => null,
-};
-
-function origin(frame: Frame, codebase: Codebase | null): Origin {
+export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKind {
   const place = placeOf(frame);
-  const { kind, parts } = place;
+  const inside = codebase && pathInside(place, codebase);
+  const egg = eggOf(frame);
+  return {
+    origin: origin(frame, place, inside),
+    name: inside ? `./${inside.join("/")}.${localName(frame)}` : nameOutside(frame, place),
+    isBuiltIn: place.kind === "standard",
+    isProgram: place.kind === "source",
+    isHelper: isHelper(frame),
+    isNameless: isNameless(frame),
+    version: egg?.version ?? null,
+    build: egg && `${egg.name}@${egg.version}`,
+  };
+}
+
+function nameOutside(frame: Frame, { kind, parts }: Place): string {
+  // The standard library's inner functions change with each release of Python.
+  if (kind === "standard") return parts[0] ?? "";
+  return kind === "installed" ? `${parts.join("/")}.${localName(frame)}` : frame.function;
+}
+
+function origin(frame: Frame, { kind, parts }: Place, inside: string[] | null): Origin {
   const isLauncher = localName(frame) === "<module>" && ["bin", "Scripts"].includes(parts.at(-2) ?? "");
   if (isLauncher) return "entry";
-  const inside = codebase && pathInside(place, codebase);
   if (inside?.some((part) => VENDORED.test(part))) return "library";
   if (inside) return inside.some((part) => SCRIPT.test(part)) && kind === "source" ? "script" : "own";
   if (kind === "source") return "script";
@@ -76,20 +78,18 @@ function pathInside({ kind, parts }: Place, codebase: Codebase): string[] | null
   return rest.slice(rest.findLastIndex((part) => LAYOUT_FOLDER.test(part)) + 1);
 }
 
-function provesNothing({ message, frames }: Crash, codebase: Codebase | null): boolean {
+export function doubt(stack: Stack): string | null {
+  const { crash, message, frames, suspects } = stack;
   // A traceback that lost its end lost its innermost frames too.
-  if (message === "") return true;
-  const { kind, fault } = messageKind(message);
-  const type = exceptionIn(message, true)?.type ?? "";
-  const placed = frames.filter((frame) => !isHelper(frame)).map((frame) => origin(frame, codebase));
-  const origins = placed.filter((each) => each !== "runtime");
-  if (fault === "recursion") return !origins.includes("own");
+  if (crash.message === "") return DOUBTS.noMessage;
+  const type = exceptionIn(crash.message, true)?.type ?? "";
+  const hasOwn = suspects.some(({ origin }) => origin === "own");
+  if (message.fault === "recursion") return hasOwn ? null : DOUBTS.notOwn;
   // A package can be the repository's under a name that is not known, so a mistake deep inside one counts.
-  if (!origins.includes("own")) return !MISTAKE.test(type) || ![0, 1, 2].every((depth) => origins[depth] === "library");
-  if (origins.find((each) => each !== "library" && each !== "standard") !== "own") return true;
-
-  // What the project raises on purpose reports bad input or an earlier failure, of which there are many.
-  const [site] = frames;
-  const isDeliberate = site?.raises !== undefined && origin(site, codebase) === "own";
-  return isDeliberate && !MISTAKE.test(type) && (!REFUSAL.test(type) || NO_CAUSE.test(kind));
+  const isDeepMistake = MISTAKE.test(type) && [0, 1, 2].every((depth) => suspects[depth]?.origin === "library");
+  if (!hasOwn) return isDeepMistake ? null : DOUBTS.notOwn;
+  if (splitAtSource(stack).source?.origin !== "own") return DOUBTS.callback;
+  const isDeliberate = frames[0]?.origin === "own" && frames[0].frame.raises !== undefined;
+  const isBadInput = isDeliberate && !MISTAKE.test(type) && (!REFUSAL.test(type) || NO_CAUSE.test(message.kind));
+  return isBadInput ? "the project raised it on purpose, as it does for any bad input or earlier failure" : null;
 }

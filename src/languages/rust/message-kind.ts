@@ -1,16 +1,9 @@
 import { anyOf } from "../../text/patterns.ts";
 import { clauseWords, plainWords, withoutData } from "../../text/words.ts";
-import type { MessageKind } from "../language.ts";
+import type { MessageKind } from "../stack.ts";
 
 export const COMPILER_ERROR = "internal compiler error: ";
 export const COMPILER_HEADING = "thread 'rustc' panicked";
-
-export interface PanicKind extends MessageKind {
-  /** Set if the language or its standard library wrote the message, so that it says nothing of the place. */
-  isStock?: boolean;
-  /** How many of its words could tell it from the program's other messages. */
-  tellingWords: number;
-}
 
 // Sample: called `Result::unwrap()` on an `Err` value: PoisonError { .. }, or the Box<Any> of a panic that is passed on
 export const CONSEQUENCE =
@@ -41,6 +34,8 @@ const STOCK_KINDS: readonly (readonly [RegExp, string])[] = [
   // Sample: no entry found for key
   [/^(?:no entry found for key|key not (?:present|found))/, "missing key"],
 ];
+// Sample: the 8 of byte index 8 is not a char boundary
+const CUT_INDEX = /byte index (\d+) is not a char boundary/;
 // Sample: attempt to subtract with overflow
 const OTHER_STOCK =
   /^(?:attempt(?:ed)? to (?:\w+ ){1,2}(?:with overflow|by zero)|attempt to calculate the rem|arithmetic operation overflowed|capacity overflow|overflow when \w+ing duration|(?:removal|insertion) index|Cannot (?:start|drop) a runtime|there is no reactor running|(?:not (?:yet )?implemented|internal error: entered unreachable code)$)/;
@@ -73,12 +68,17 @@ const VAGUE_WORDS = new Set(
 const MOST_WORDS = 16;
 const LONGEST_MESSAGE = 600;
 
-export function messageKind(whole: string): PanicKind {
+export function describeMessage(whole: string): MessageKind {
   const message = whole.slice(0, LONGEST_MESSAGE);
   const stock = STOCK_KINDS.find(([pattern]) => pattern.test(message))?.[1];
   if (stock || OTHER_STOCK.test(message))
-    return { kind: stock ?? wordsIn(message).join(" "), isStock: true, fault: "caller", tellingWords: 0 };
-  if (ENVIRONMENT.test(whole)) return { kind: wordsIn(message).join(" "), fault: "environment", tellingWords: 0 };
+    return {
+      kind: stock ?? wordsIn(message).join(" "),
+      isStock: true,
+      fault: "caller",
+      constant: CUT_INDEX.exec(whole)?.[1],
+    };
+  if (ENVIRONMENT.test(whole)) return { kind: wordsIn(message).join(" "), fault: "environment" };
 
   const { operator, rest } = COMPARISON.exec(message)?.groups ?? {};
   if (operator) {
@@ -103,7 +103,7 @@ export function messageKind(whole: string): PanicKind {
   return { ...described(isStock && message.startsWith("called") ? [] : words), kind, isStock };
 }
 
-function described(words: string[]): PanicKind {
+function described(words: string[]): MessageKind {
   const tellingWords = words.filter((word) => !VAGUE_WORDS.has(word)).length;
   return { kind: words.join(" "), isDeliberate: true, tellingWords };
 }

@@ -1,8 +1,9 @@
 import { type Codebase, comparableName } from "../../model/codebase.ts";
 import type { Frame } from "../../model/facts.ts";
-import type { Origin, OwnCode } from "../own-code.ts";
-import { RELEASED_VERSION } from "../own-code.ts";
-import { isPlace, isQuery, isRuntime } from "./frames.ts";
+import type { SourceLocation } from "../../model/product.ts";
+import { RELEASED_VERSION } from "../../model/product.ts";
+import type { FrameKind, Origin } from "../stack.ts";
+import { isHelper, isPlace, isQuery, isRuntime } from "./frames.ts";
 import { readPath } from "./paths.ts";
 import { crateOf, withoutClosures } from "./symbols.ts";
 
@@ -24,32 +25,54 @@ const ANY_PROGRAMS_CRATE =
 // Sample: tidepool::main
 const MAIN = /^\w+::main$/;
 
-export const ownCode: OwnCode = {
-  manifests: {
-    "Cargo.toml": (text) => [
-      ...(text.match(TARGET_TABLE) ?? []).flatMap((table) => TARGET_NAME.exec(table)?.[1] ?? []),
-      ...(MEMBERS.exec(text)?.[1]?.match(MEMBER_NAME) ?? []),
-    ],
-  },
-  origin,
-  qualifiedName: (frame, codebase) =>
-    isPlace(frame) ? `${sourceName(frame, codebase)}:${frame.line}` : withoutClosures(frame.function),
-  frameVersion: ({ file }) => readPath(file ?? "").version,
-  ownSource({ file }, codebase, version) {
-    // Only the build of a checkout shows where in the repository a crate is. Cargo then gives paths from its root.
-    const path = file?.replaceAll("\\", "/").replace(/^\.\//, "") ?? "";
-    const { kind, crate, inCrate } = readPath(path);
-    const isRoot = kind === "installed" && codebase.packages.length === 1 && crate === codebase.packages[0];
-    const known = isRoot ? inCrate : kind === "local" && /^\w[\w/-]*\.rs$/.test(path) ? path : null;
-    return known && RELEASED_VERSION.test(version) ? { ref: `v${version}`, path: known } : null;
-  },
+// Sample: core/src/option.rs, which an `expect` gave as its place until Rust 1.42
+const EXPECT_FILE = /[/\\](?:option|result)\.rs$/;
+
+export const MANIFESTS = {
+  "Cargo.toml": (text: string): string[] => [
+    ...(text.match(TARGET_TABLE) ?? []).flatMap((table) => TARGET_NAME.exec(table)?.[1] ?? []),
+    ...(MEMBERS.exec(text)?.[1]?.match(MEMBER_NAME) ?? []),
+  ],
 };
 
-export function isMain(frame: Frame): boolean {
+export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKind {
+  const { kind, crate, version } = readPath(frame.file ?? "");
+  const [isBuiltIn, isBare, file] = [isRuntime(frame), isPlace(frame), sourceName(frame, codebase)];
+  return {
+    origin: origin(frame, codebase),
+    name: isBare ? `${file}:${frame.line}` : withoutClosures(frame.function),
+    isBuiltIn,
+    isProgram: kind === "local",
+    isHelper: isHelper(frame),
+    // Much of a program can be in `main`, so it too needs a line.
+    isNameless: isBare || isMain(frame),
+    version,
+    build: version && `${crate}@${version}`,
+    place:
+      isBuiltIn || isQuery(frame) ? undefined : { file: frame.file && file, isCommon: isInCommonFile(frame), isBare },
+    hidesCaller: isBuiltIn && EXPECT_FILE.test(frame.file ?? ""),
+  };
+}
+
+export function sourceLocation(
+  { file, line }: Frame,
+  own?: { codebase: Codebase; version: string },
+): SourceLocation | null {
+  if (!own || !line || !RELEASED_VERSION.test(own.version)) return null;
+  const { owner, name, packages } = own.codebase;
+  // Only the build of a checkout shows where in the repository a crate is. Cargo then gives paths from its root.
+  const printed = file?.replaceAll("\\", "/").replace(/^\.\//, "") ?? "";
+  const { kind, crate, inCrate } = readPath(printed);
+  const isRoot = kind === "installed" && packages.length === 1 && crate === packages[0];
+  const path = isRoot ? inCrate : kind === "local" && /^\w[\w/-]*\.rs$/.test(printed) ? printed : null;
+  return path ? { repository: `${owner}/${name}`, ref: `v${own.version}`, path, line } : null;
+}
+
+function isMain(frame: Frame): boolean {
   return MAIN.test(withoutClosures(frame.function));
 }
 
-export function origin(frame: Frame, codebase: Codebase | null): Origin {
+function origin(frame: Frame, codebase: Codebase | null): Origin {
   if (isRuntime(frame)) return "runtime";
   if (isQuery(frame)) return "entry";
   const path = readPath(frame.file ?? "");
@@ -77,7 +100,7 @@ export function sourceName({ file }: Frame, codebase: Codebase | null): string {
 }
 
 /** Whether any reporter's program could have a file by this name. */
-export function isInCommonFile({ file }: Frame): boolean {
+function isInCommonFile({ file }: Frame): boolean {
   const { crate, inCrate } = readPath(file ?? "");
   return SCRIPT_FILE.test(inCrate) || (crate === null && ROOT_FILE.test(inCrate));
 }

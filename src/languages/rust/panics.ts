@@ -2,7 +2,7 @@ import type { Line } from "../../logs/lines/line.ts";
 import { prefixBefore, UnknownPrefix } from "../../logs/lines/unknown-prefix.ts";
 import type { CrashListener, CrashReader, PrintedCrash } from "../language.ts";
 import { isHelper, isRuntime } from "./frames.ts";
-import { COMPILER_ERROR, CONSEQUENCE, messageKind } from "./message-kind.ts";
+import { COMPILER_ERROR, CONSEQUENCE, describeMessage } from "./message-kind.ts";
 import { OpenPanic } from "./open-panic.ts";
 
 // Sample: thread 'main' (4318) panicked at, task '<main>' failed at, or the bare panicked at of a program's own hook
@@ -65,7 +65,7 @@ export class PanicReader implements CrashReader {
     this.#hasSeenCrash ||= !crash.isQuoted;
     // Such a place is no stack at all, and the reporter should be asked for one.
     const isUseless = crash.frames.every((frame) => isRuntime(frame) || isHelper(frame)) && !panic.hasFrames;
-    onCrash(isUseless && messageKind(crash.message).tellingWords === 0 ? { ...crash, frames: [] } : crash);
+    onCrash(isUseless && (describeMessage(crash.message).tellingWords ?? 0) === 0 ? { ...crash, frames: [] } : crash);
   }
 
   #start({ text, number }: Line): boolean {

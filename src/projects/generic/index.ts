@@ -26,10 +26,6 @@ export const generic: Project = {
 
 function sourceLocation(crash: Crash, codebase: Codebase | null): SourceLocation | null {
   const { culprit, version, component } = crash;
-  const language = languageOf(crash);
-  if (!culprit?.line) return null;
-  const own = codebase && version && component === null && language.ownSource(culprit, codebase, version);
-  return own
-    ? { repository: `${codebase.owner}/${codebase.name}`, ...own, line: culprit.line }
-    : language.sourceLocation(culprit);
+  const own = codebase && version && component === null ? { codebase, version } : undefined;
+  return (culprit && languageOf(crash).sourceLocation?.(culprit, own)) ?? null;
 }

@@ -1,7 +1,7 @@
 import type { Project } from "../project.ts";
 import { crashResourceType } from "./crash-resource.ts";
 import { errorKey, errorText } from "./error-key.ts";
-import { HELPERS, isProgram, PLUMBING } from "./frames.ts";
+import { componentPlaces, messageKind } from "./keys.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
 import { isPassedOn } from "./passed-on.ts";
 import * as products from "./products.ts";
@@ -12,7 +12,7 @@ import { TerraformReader } from "./reading/reader.ts";
 import { PACKING, TRIGGERS } from "./reading/triggers.ts";
 import { mergeVersions } from "./reading/version-findings.ts";
 import { hasReleaseLine } from "./release-lines.ts";
-import { culpritNames, messageKind, stableName } from "./stable-names.ts";
+import { describeFrame } from "./roles.ts";
 import * as words from "./words.ts";
 
 /** Terraform, OpenTofu and their providers. */
@@ -30,13 +30,9 @@ export const terraform: Project = {
   errorKey,
   errorText,
 
-  plumbing: PLUMBING,
-  helpers: HELPERS,
-  isProgram,
-  stableName,
+  describeFrame,
   messageKind,
-  culpritNames,
-
+  rules: [{ name: "terraform", apply: componentPlaces }],
   crashProduct: products.crashProduct,
   repositoryProduct: products.repositoryProduct,
   isPassedOn,

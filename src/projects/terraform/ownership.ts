@@ -1,7 +1,7 @@
 import { go, importedFrom, moduleOfFile } from "../../languages/go/index.ts";
-import { RELEASED_VERSION } from "../../languages/own-code.ts";
 import type { Crash, Frame, ToolName } from "../../model/facts.ts";
 import type { SourceLocation } from "../../model/product.ts";
+import { RELEASED_VERSION } from "../../model/product.ts";
 import { baseName } from "../../text/paths.ts";
 import { BUILT_IN_PROVIDER, CORE, SERVICE_PACKAGE } from "./frames.ts";
 import { repositoryOfProvider } from "./known-providers.ts";
@@ -20,7 +20,7 @@ export function isBuiltIntoCore({ component, frames }: Crash): boolean {
   // With only the SDK's frames to go by: a provider of its own would have had to vendor them, or fetch them as a module.
   const isCoresCheckout = ({ function: name, file }: Frame): boolean =>
     CORE.test(name) && file !== null && !file.includes("/vendor/") && !moduleOfFile(file);
-  const shown = frames.filter((frame) => !go.isRuntime(frame));
+  const shown = frames.filter((frame) => !go.describeFrame(frame, null).isBuiltIn);
   return shown.some((frame) => PROVIDER_SERVER.test(frame.function)) && shown.every(isCoresCheckout);
 }
 

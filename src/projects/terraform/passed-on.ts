@@ -8,5 +8,8 @@ import { repositoryProduct } from "./products.ts";
 export function isPassedOn(crash: Crash, { tool }: Facts, codebase: Codebase): boolean {
   if (crash.language === go.name) return false;
   if (repositoryProduct(codebase.name)) return true;
-  return Boolean(tool?.name) && !crash.frames.some((frame) => languageOf(crash).origin(frame, codebase) === "own");
+  return (
+    Boolean(tool?.name) &&
+    !crash.frames.some((frame) => languageOf(crash).describeFrame(frame, codebase).origin === "own")
+  );
 }

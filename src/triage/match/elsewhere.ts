@@ -49,7 +49,7 @@ export async function withElsewhere(matches: Matches, search: Search): Promise<M
 
 function placesToLook({ main, error }: Matches, { here, alsoSearch }: Search): RepositoryName[] {
   if (!main?.fingerprint?.keys.length && error?.fingerprint.kind !== "error") return [];
-  const library = main?.crash.site && languageOf(main.crash).sourceLocation(main.crash.culprit ?? main.crash.site);
+  const library = main?.crash.site && languageOf(main.crash).sourceLocation?.(main.crash.culprit ?? main.crash.site);
   const names = [main?.upstream ?? library?.repository ?? "", ...alsoSearch].flatMap(
     (text) => parseRepositoryName(text) ?? [],
   );

@@ -27,8 +27,8 @@ export function whereItCrashed(found: MatchedCrash): string {
 
 /** A frame's function, or its file and line where the runtime printed a stand-in such as `<anonymous>`. */
 export function frameName(crash: Crash, frame: Frame): string {
-  const { isNameless, shortName } = languageOf(crash);
-  const isStandIn = isNameless(frame) && frame.function.endsWith(">");
+  const { describeFrame, shortName } = languageOf(crash);
+  const isStandIn = describeFrame(frame, null).isNameless && frame.function.endsWith(">");
   return (isStandIn && shortPlace(frame)) || shortName(frame.function);
 }
 

@@ -1,8 +1,8 @@
 // The start of a comment: the answer, and what goes with it.
+
 import { toolThatRan } from "../../catalog/records/evidence.ts";
-import { languageOf } from "../../languages/index.ts";
 import { OWN_PROJECT } from "../../model/product.ts";
-import { isInCallback } from "../../signatures/own-code.ts";
+import { isTrouble } from "../../signatures/rules.ts";
 import { joined } from "../../text/markdown.ts";
 import { isProven, type Known } from "../match/known-bug.ts";
 import type { MatchedCrash } from "../match/match.ts";
@@ -55,13 +55,12 @@ function crashLead(main: MatchedCrash, findings: Findings, place: CommentPlace, 
     return { headline: knownSentence(answer, "crash", "You"), next, blocks };
   }
   const searched = importing ? "No match so far." : "No earlier issue is known to be the same crash.";
-  const unproven =
-    languageOf(main.crash).messageKind(main.crash.message).fault === "environment"
-      ? "The cause often lies outside the code, such as a lack of memory, a missing file or the network, so it is not matched."
-      : "Its stack does not show for certain which bug it is.";
+  const unproven = isTrouble(main.grounds)
+    ? "The cause often lies outside the code, such as a lack of memory, a missing file or the network, so it is not matched."
+    : "Its stack does not show for certain which bug it is.";
   const news = main.fingerprint?.keys.length ? searched : unproven;
   const headline = `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`;
-  return { headline, next: joined(" ", [upstreamNote(main), ...requests(main, findings)]), blocks };
+  return { headline, next: joined(" ", [upstreamNote(main), ...requests(main)]), blocks };
 }
 
 function alsoHere({ known }: Findings): string | null {
@@ -69,8 +68,8 @@ function alsoHere({ known }: Findings): string | null {
 }
 
 /** What would help with a crash that matches nothing. */
-function requests({ crash, fingerprint, product }: MatchedCrash, { evidence }: Findings): string[] {
-  if (evidence.codebase && crash.component === null && isInCallback(crash, evidence.codebase)) {
+function requests({ crash, fingerprint, product, isInCallback }: MatchedCrash): string[] {
+  if (isInCallback) {
     return ["That function is not this repository's code, which only called it. Please look there first."];
   }
   return [

@@ -1,8 +1,10 @@
 // How code has moved over the years, so that a crash is still recognised after the move.
+
 import { localName, packageName } from "../../languages/go/index.ts";
+import type { ClassifiedFrame, MessageKind, Ruling, Stack } from "../../languages/stack.ts";
+import { cycleIn } from "../../languages/stack.ts";
 import type { Crash, Frame } from "../../model/facts.ts";
 import { baseName } from "../../text/paths.ts";
-import type { CulpritHints } from "../project.ts";
 import { BUILT_IN_PROVIDER, CORE, PROVIDER_MODULE, SERVICE_PACKAGE } from "./frames.ts";
 
 /** Packages, by their last path element, and the name that they are compared under. */
@@ -20,6 +22,8 @@ const RENAMED_PACKAGES: ReadonlyMap<string, string> = new Map([
 /** AWS services whose resources were never named after them, as `aws_instance` is not. */
 const UNPREFIXED_SERVICES: ReadonlySet<string> = new Set(["ec2", "elbv2"]);
 
+/** A message of this many words is particular enough to name a bug within one file. */
+const TELLING_WORDS = 5;
 // Sample: the `Aws` of resourceAwsInstanceRead, or the `AzureRm` of flattenAzureRmCosmosDBAccount
 const FORMER_NAME_PREFIX = /(?<=[a-z])(?:Aws|AWS|Arm|AzureR[Mm])(?=[A-Z])/;
 // Sample: all but `bastion_host` in resource_arm_bastion_host.go and in bastion_host_resource.go
@@ -29,30 +33,59 @@ const RESOURCE_KIND = /^(?:resource|datasource)/;
 // Sample: Invalid address to set: []string{"tags", "0"}, which names an attribute in the provider's code
 const BAD_ADDRESS = /^Invalid address to set: \[\]string\{"(?<attribute>\w+)/;
 
-export function stableName(frame: Frame): string | null {
+/** A function's name, less all that changes between builds, releases and forks of the same code. */
+export function stableName(frame: Frame): string {
   const provider = providerOwning(frame);
   const service = SERVICE_PACKAGE.exec(frame.function)?.groups?.service;
   // A provider's packages are rearranged often, but its services may each have a function of the same name.
   if (provider) return `${[provider, service].filter(Boolean).join("/")}.${localName(frame)}`;
   const name = packageName(frame);
   const renamed = (CORE.test(frame.function) || name === "stdlib") && RENAMED_PACKAGES.get(name);
-  return renamed ? `${renamed}.${localName(frame)}` : null;
+  return `${renamed || name}.${localName(frame)}`;
 }
 
-export function messageKind(message: string): string | null {
+export function messageKind({ message, component }: Crash, { firstClause }: MessageKind): string | null {
   const attribute = BAD_ADDRESS.exec(message)?.groups?.attribute;
-  return attribute ? `address ${attribute}` : null;
+  if (attribute) return `address ${attribute}`;
+  return component === null ? null : (firstClause ?? null);
 }
 
-export function culpritNames(crash: Crash, culprit: Frame, hints: CulpritHints): string[] | null {
+/** The ways to say where one of Terraform's components crashed, the most lasting first. People quote these keys. */
+export function componentPlaces({ crash, message, frames, blame }: Stack): Ruling | null {
+  if (crash.component === null || !blame) return null;
+  if (message.fault === "recursion") return cycleIn(frames.map(({ name }) => name));
+  const { site, culprit, path, isComplete } = blame;
+  if (!isComplete) return { reason: "the stack ends among helpers, before it shows who misused them" };
+  const { calledFunction } = crash;
+  const { name, frame } = culprit;
+  // With nothing but helpers above the plumbing, all of them together stand in for the culprit.
+  const above = culprit === site ? path.slice(1) : [site, ...path.slice(1, -1).slice(-1)];
+  const route = above.map((each) => each.name).join(" ");
+  const byRoute = (places: (string | null)[]): Ruling => ({
+    places: places.flatMap((place) => (place ? `${route} < ${place}` : [])),
+    isFinal: true,
+  });
+
+  if (culprit.isNameless) {
+    const file = frame.file && baseName(frame.file);
+    const byFunction = calledFunction ? `function ${calledFunction}` : route && file && `${name} ${file}`;
+    return byRoute([byFunction, file && `${name} ${file}:${frame.line}`]);
+  }
+  // A fault in the plumbing that calls functions shows only which function was called.
+  if (path.length === 0 && calledFunction) return { places: [`${name} function ${calledFunction}`], isFinal: true };
+  return byRoute(culpritNames(crash, culprit, culprit === site && message.kind.split(" ").length >= TELLING_WORDS));
+}
+
+/** The names that a culprit has had. A leading space stands where a plugin would have its name. */
+function culpritNames(crash: Crash, { frame, name }: ClassifiedFrame, hasTellingMessage: boolean): string[] {
   // Every provider's `main` package has the same name, and many were copied from the same tutorial.
-  if (culprit.function.startsWith("main.") && crash.provider) return [`${crash.provider} ${hints.stableName}`];
-  const provider = providerOwning(culprit);
-  if (!provider || !culprit.file) return null;
-  const file = baseName(culprit.file);
-  const names = [` ${hints.stableName}`, nameAcrossSplit(provider, culprit, file)];
+  if (frame.function.startsWith("main.") && crash.provider) return [`${crash.provider} ${name}`];
+  const provider = providerOwning(frame);
+  if (!provider || !frame.file) return [` ${name}`];
+  const file = baseName(frame.file);
+  const names = [` ${name}`, nameAcrossSplit(provider, frame, file)];
   // This one survives a renaming of the function, as when a provider moves to the plugin framework.
-  return hints.hasTellingMessage ? [...names, `${hints.stableName.split(".", 1)[0]} ${file}`] : names;
+  return hasTellingMessage ? [...names, `${name.split(".", 1)[0]} ${file}`] : names;
 }
 
 /**

@@ -1,0 +1,139 @@
+// The ways to say which bug a crash is, in order. Each place that a rule gives is proof by itself, and makes a key.
+
+import { languageOf } from "../languages/index.ts";
+import type { ClassifiedFrame, Rule, Ruling, Stack } from "../languages/stack.ts";
+import { cycleIn, printedSite, splitAtSource } from "../languages/stack.ts";
+import { projects } from "../projects/index.ts";
+import { baseName } from "../text/paths.ts";
+
+/** With none of the repository's code in a stack, this many frames of a library say where in it the crash is. */
+const LIBRARY_FRAMES = 3;
+/** How many telling words single a message out within one file, and within a whole program. */
+const WORDS_IN_FILE = 2;
+const WORDS_IN_PROGRAM = 4;
+
+const RULES: readonly Rule[] = [
+  {
+    name: "trouble",
+    apply: ({ message }) => (message.fault === "environment" ? { reason: "it is outside the code" } : null),
+  },
+  { name: "language", apply: languageDoubt },
+  ...projects.rules,
+  { name: "recursion", apply: recursion },
+  { name: "library", apply: libraryAtFault },
+  { name: "statement", apply: sameStatement },
+  { name: "function", apply: sameFunction },
+  { name: "printed-line", apply: printedLine },
+  { name: "words-in-file", apply: wordsInFile },
+  { name: "words-alone", apply: wordsAlone },
+];
+
+/** What the rules make of a stack: its places, or else the reason why it has none. */
+export interface Grounds {
+  places: string[];
+  /** The rules that gave those places, or the one that gave the reason. */
+  rules: string[];
+  reason: string | null;
+}
+
+export function applyRules(stack: Stack): Grounds {
+  const [places, rules]: [string[], string[]] = [[], []];
+  for (const { name, apply } of RULES) {
+    const ruling = apply(stack);
+    if (!ruling) continue;
+    if ("reason" in ruling) return { places: [], rules: [name], reason: ruling.reason };
+    places.push(...ruling.places);
+    rules.push(name);
+    if (ruling.isFinal) break;
+  }
+  return { places, rules, reason: places.length > 0 ? null : "nothing in the stack sets it apart from other bugs" };
+}
+
+export function isTrouble({ rules }: Grounds): boolean {
+  return rules[0] === "trouble";
+}
+
+function languageDoubt(stack: Stack): Ruling | null {
+  const reason = languageOf(stack.crash).doubt?.(stack);
+  return reason ? { reason } : null;
+}
+
+function recursion({ message, suspects }: Stack): Ruling | null {
+  if (message.fault !== "recursion") return null;
+  const named = suspects.filter(({ origin }) => origin !== "entry");
+  return cycleIn(named.map((frame) => (frame.origin === "script" ? nameAtLine(frame) : frame.name)));
+}
+
+/** A library that fails near where it was entered was most likely given something bad, by each caller in its own way. */
+function libraryAtFault(stack: Stack): Ruling | null {
+  const { crash, message } = stack;
+  const { installed, source } = splitAtSource(stack);
+  if (source?.origin === "own" || (!source && crash.isCutShort) || crash.message === "" || !namesFunctions(stack))
+    return null;
+  const isMisused = message.fault === "caller" || message.isDeliberate;
+  const isAtFault = installed.length >= (isMisused ? LIBRARY_FRAMES : 1) && message.fault !== "user";
+  return isAtFault ? { places: [joinNames(installed.slice(0, LIBRARY_FRAMES))] } : null;
+}
+
+/** A line of source stays the same when its number moves. */
+function sameStatement(stack: Stack): Ruling | null {
+  const call = sourceCall(stack);
+  const statement = call?.needsLine && call.source.frame.statementDigest;
+  return statement ? { places: [`${call.route}${call.source.name} ${statement}`] } : null;
+}
+
+function sameFunction(stack: Stack): Ruling | null {
+  const call = sourceCall(stack);
+  if (!call || (call.needsLine && call.source.frame.line === null)) return null;
+  return { places: [call.route + (call.needsLine ? nameAtLine(call.source) : call.source.name)] };
+}
+
+/** Many reports have no stack, so the place that the runtime prints is a key too, also where there is one. */
+function printedLine(stack: Stack): Ruling | null {
+  const site = sourceSite(stack);
+  // A few vague words may be those of a function that aborts for many callers.
+  const isTelling = stack.message.isStock || stack.message.tellingWords;
+  return site && isTelling ? { places: [`${site.place?.file}:${site.frame.line}`] } : null;
+}
+
+/** Lines move between releases, and words do not. */
+function wordsInFile(stack: Stack): Ruling | null {
+  const { constant = "", tellingWords = 0 } = stack.message;
+  const site = sourceSite(stack);
+  return site && (constant || tellingWords >= WORDS_IN_FILE) ? { places: [`${site.place?.file} ${constant}`] } : null;
+}
+
+function wordsAlone({ frames, message: { tellingWords = 0 } }: Stack): Ruling | null {
+  return frames[0]?.hidesCaller && tellingWords >= WORDS_IN_PROGRAM ? { places: ["expect"] } : null;
+}
+
+/** The innermost frame of anybody's source, and the way from it into the installed code that failed. */
+function sourceCall(stack: Stack): { source: ClassifiedFrame; route: string; needsLine: boolean } | null {
+  const { installed, source } = splitAtSource(stack);
+  if (!source || source.origin === "entry" || !namesFunctions(stack)) return null;
+  // Where a library failed, and which of its functions was called, tell apart the bugs of one caller.
+  const ends = new Set([installed[0], installed.at(-1)].flatMap((frame) => frame?.name ?? []));
+  // A name that other code can have, or a message that any line could give, is one bug only at one line.
+  const isVague = stack.crash.message === "" || stack.message.isVague === true;
+  const needsLine = source.origin === "script" || source.isNameless || isVague;
+  return { source, route: [...ends].map((name) => `${name} < `).join(""), needsLine };
+}
+
+/** A library's panic is as a rule its caller's doing, and only a stack shows the caller. */
+function sourceSite(stack: Stack): ClassifiedFrame | undefined {
+  const site = printedSite(stack);
+  return site?.origin === "own" || (site?.origin === "foreign" && !site.place?.isCommon) ? site : undefined;
+}
+
+function namesFunctions({ frames }: Stack): boolean {
+  const placed = frames.filter(({ place }) => place);
+  return placed.length === 0 || placed.some(({ place }) => !place?.isBare);
+}
+
+function joinNames(frames: ClassifiedFrame[]): string {
+  return frames.map(({ name }) => name).join(" < ");
+}
+
+function nameAtLine({ name, frame }: ClassifiedFrame): string {
+  return `${name} ${baseName(frame.file ?? "")}:${frame.line}`;
+}
