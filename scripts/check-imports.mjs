@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const BASE = ["model", "text"];
-const READING = [...BASE, "logs", "languages", "projects", "signatures", "analysis"];
-const CORE = [...READING, "store", "tracker", "config", "queue", "sources", "fixes", "catalog"];
+const READING = [...BASE, "logs", "languages", "errors", "projects", "signatures", "analysis"];
+const CORE = [...READING, "store", "tracker", "config", "queue", "sources", "fixes", "evidence", "catalog"];
 const FEATURES = [...CORE, "triage"];
 const APP = [...FEATURES, "commands", "history", "report", "digest", "jobs", "contract"];
 
@@ -18,11 +18,13 @@ const MAY_IMPORT = {
   queue: ["store"],
   sources: [...BASE, "logs"],
   languages: [...BASE, "logs"],
-  projects: [...BASE, "logs", "languages"],
+  errors: [...BASE, "logs"],
+  projects: [...BASE, "logs", "languages", "errors"],
   signatures: [...BASE, "languages", "projects"],
   analysis: READING,
   fixes: [...BASE, "tracker"],
-  catalog: [...READING, "fixes", "store"],
+  evidence: [...READING, "fixes"],
+  catalog: [...READING, "fixes", "evidence", "store"],
   triage: CORE,
   commands: FEATURES,
   history: [...FEATURES, "contract"],
@@ -68,10 +70,28 @@ function importFaults(file, text) {
   });
 }
 
+/** Each import that leads back to the file that it started from. */
+function circleFaults(sources) {
+  const importsOf = new Map(
+    sources.map(([file, text]) => [
+      file,
+      [...text.matchAll(RELATIVE_IMPORT)].map(({ groups }) => join(dirname(file), groups.path)),
+    ]),
+  );
+  const visited = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) return [`These import each other: ${path.slice(path.indexOf(file)).join(", ")}`];
+    if (visited.has(file)) return [];
+    visited.add(file);
+    return (importsOf.get(file) ?? []).flatMap((target) => visit(target, [...path, file]));
+  };
+  return sources.flatMap(([file]) => visit(file, []));
+}
+
 const sources = readdirSync("src", { recursive: true })
   .filter((name) => name.endsWith(".ts"))
   .map((name) => [join("src", name), readFileSync(join("src", name), "utf8")]);
-const faults = sources.flatMap(([file, text]) => importFaults(file, text));
+const faults = [...sources.flatMap(([file, text]) => importFaults(file, text)), ...circleFaults(sources)];
 const naming = sources.filter(([file, text]) => pluginOf(file) !== "projects/terraform" && NAMES_TERRAFORM.test(text));
 if (naming.length > MOST_FILES_NAMING_TERRAFORM) {
   faults.push(`Too many files outside its folder name Terraform: ${naming.map(([file]) => file).join(", ")}`);

@@ -1,3 +1,4 @@
+import { ERROR_TRIGGERS, ErrorReader } from "../errors/reader.ts";
 import { LANGUAGES } from "../languages/index.ts";
 import { LineCleaner } from "../logs/lines/clean.ts";
 import { LineSelector, lineNumbering } from "../logs/lines/select.ts";
@@ -6,8 +7,8 @@ import { NeedleFinder } from "../logs/needles.ts";
 import { SECRET_NEEDLES } from "../logs/secrets/candidates.ts";
 import { SecretScanner } from "../logs/secrets/scanner.ts";
 import { CAPS } from "../model/caps.ts";
-import { emptyFacts, type Facts } from "../model/facts.ts";
-import { PROJECTS } from "../projects/index.ts";
+import { distinctErrors, emptyFacts, type Facts } from "../model/facts.ts";
+import { PROJECTS, projects } from "../projects/index.ts";
 import { CommentFilter } from "../text/html-comments.ts";
 import { CrashCollector } from "./crash-collector.ts";
 import { FEATURE_REQUEST_TRIGGERS, isFeatureRequestHeading } from "./feature-request.ts";
@@ -20,6 +21,7 @@ const LONGEST_LINE = 16 * 1024;
 
 const TRIGGERS = compileTriggers([
   ...[...LANGUAGES, ...PROJECTS].flatMap(({ triggers }) => triggers ?? []),
+  ERROR_TRIGGERS,
   UNKNOWN_FAILURE_TRIGGERS,
   FEATURE_REQUEST_TRIGGERS,
   // The comment filter must see every line on which an HTML comment starts or ends.
@@ -36,6 +38,7 @@ export class FactsReducer {
   readonly #selector: LineSelector;
   readonly #secrets = new SecretScanner();
   readonly #comments = new CommentFilter();
+  readonly #errors = new ErrorReader(projects.errorForms);
   readonly #projects = PROJECTS.flatMap((project) => project.createReader?.() ?? []);
   readonly #crashes = new CrashCollector(this.#projects);
   #showsFailure = false;
@@ -55,7 +58,11 @@ export class FactsReducer {
 
   get wantsNextLine(): boolean {
     const { isInHead } = this.#selector;
-    return this.#crashes.wantsNextLine || this.#projects.some((reader) => reader.wantsNextLine(isInHead));
+    return (
+      this.#crashes.wantsNextLine ||
+      this.#errors.wantsNextLine ||
+      this.#projects.some((reader) => reader.wantsNextLine(isInHead))
+    );
   }
 
   /** Takes a line that the selector picked out. */
@@ -67,6 +74,7 @@ export class FactsReducer {
       // A stack counts even inside a template's comment, where reporters sometimes paste it by mistake.
       this.#crashes.read(line);
       const visible = isInHead && line.level === null ? { ...line, text: this.#comments.visible(line.text) } : line;
+      this.#errors.read(visible);
       for (const reader of this.#projects) reader.read(visible, isInHead);
       this.#isFeatureRequest ||= isInHead && isFeatureRequestHeading(visible.text);
       if (visible.text !== "") this.#showsFailure ||= showsFailure(line === lines[0] ? raw : line.text);
@@ -75,9 +83,11 @@ export class FactsReducer {
 
   finish(): Facts {
     const { crashes, moreCrashes } = this.#crashes.finish(this.#isFeatureRequest);
-    const facts: Facts = { ...emptyFacts(), secrets: this.#secrets.found.slice(0, CAPS.secrets) };
+    const read = this.#errors.finish();
+    const errors = distinctErrors(read.map(({ error }) => error));
+    const facts: Facts = { ...emptyFacts(), errors, secrets: this.#secrets.found.slice(0, CAPS.secrets) };
     // Where two projects give the same fact, the earlier in the list knows better.
-    for (const reader of this.#projects.toReversed()) Object.assign(facts, reader.finish());
+    for (const reader of this.#projects.toReversed()) Object.assign(facts, reader.finish(read));
     facts.crashes = crashes.map((crash) => withContext(crash, facts));
     if (moreCrashes) facts.moreCrashes = moreCrashes;
     // Beside a failure that was understood, such lines are nearly always part of it.

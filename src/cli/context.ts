@@ -26,10 +26,13 @@ export function reportDamage(error: Error): void {
   process.exitCode = 1;
 }
 
-/** With "read", nothing reaches the store, not even an index that had to be rebuilt. */
-export async function openDatabase({ store: location }: StoreOption, mode: "read" | "write"): Promise<Database> {
-  const store = await openStore(location);
-  return new Database(mode === "read" ? new ScratchStore(store) : store, reportDamage);
+export async function openDatabase({ store }: StoreOption): Promise<Database> {
+  return new Database(await openStore(store), reportDamage);
+}
+
+/** Nothing reaches the store, not even an index that had to be rebuilt. */
+export async function openReadOnly({ store }: StoreOption): Promise<Database> {
+  return new Database(new ScratchStore(await openStore(store)), reportDamage);
 }
 
 export async function findRepository(

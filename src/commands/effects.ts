@@ -1,9 +1,11 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { foundFixes } from "../catalog/bugs/bugs.ts";
-import { collectEvidence, type FoundCrash, type FoundError } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import type { ForeignVerdict, Judged, Verdict } from "../catalog/records/verdicts.ts";
 import { NO_FIX, toJudged } from "../catalog/records/verdicts.ts";
+import { collectEvidence } from "../evidence/evidence.ts";
+import type { FoundCrash } from "../evidence/found-crashes.ts";
+import type { FoundError } from "../evidence/found-errors.ts";
 import { releaseLine } from "../fixes/versions.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import { sameRepository } from "../tracker/names.ts";

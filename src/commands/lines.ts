@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { replaceHtmlComments } from "../text/html-comments.ts";
+import { isBotsText } from "../triage/own-comments.ts";
 
 // /triage same-as #12
 const COMMAND_LINE = /^ {0,3}\/triage(?=\s|$)/i;
@@ -46,4 +47,10 @@ function visibleText(paragraph: string): string {
 
 function depthAfter(html: string, depth: number): number {
   return [...html.matchAll(QUOTING_TAG)].reduce((sum, tag) => Math.max(0, sum + (tag.groups?.closing ? -1 : 1)), depth);
+}
+
+/** What a comment is to the bot, from the webhook alone. Other bots' comments may bring logs, but never commands. */
+export function kindOfComment(body: string, isByBot: boolean): "own" | "command" | "other" {
+  if (isBotsText(body, isByBot)) return "own";
+  return !isByBot && commandLines(body).length > 0 ? "command" : "other";
 }

@@ -4,10 +4,10 @@
 import pMap from "p-map";
 import pMemoize from "p-memoize";
 import type { RepositoryEntry } from "../catalog/database.ts";
-import { collectEvidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import type { Records } from "../catalog/records/records.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
+import { collectEvidence } from "../evidence/evidence.ts";
 import { showFailure } from "../report/shown-failure.ts";
 import { RefusedError } from "../tracker/errors.ts";
 import type { Tracker, TrackerWriter } from "../tracker/tracker.ts";

@@ -10,14 +10,14 @@ import type { Loaded } from "../catalog/records/records.ts";
 import type { StoredDocument } from "../catalog/records/stored-json.ts";
 import { storedObject } from "../catalog/records/stored-object.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
-import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../model/analysis-version.ts";
+import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../model/facts.ts";
 import { toTime } from "../tracker/time.ts";
 import type { Issue } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
 import { forgetIssue } from "../triage/record/forget.ts";
 import { recordReading } from "../triage/triage.ts";
-import { historyOptions } from "./options.ts";
+import { historyOptions } from "./import-threads.ts";
 
 export const checkpointSchema = storedObject({
   format: z.literal(FORMAT),
@@ -82,16 +82,15 @@ export class Backfill {
     this.#fixes = new FixFinder(context.tracker);
   }
 
-  /**
-   * Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. With
-   * `check` it first reads every record, so that the run also restores damaged and missing ones that nothing has met yet.
-   */
-  async begin({ full = false, check = false }: { full?: boolean; check?: boolean } = {}): Promise<Checkpoint> {
-    if (check) {
-      const { catalog } = this.#context;
-      await catalog.noteMissing();
-      for await (const _ of catalog.records.all(() => {}));
-    }
+  /** Reads every record, so that the next run also restores damaged and missing ones that nothing has met yet. */
+  async findLost(): Promise<void> {
+    const { catalog } = this.#context;
+    await catalog.noteMissing();
+    for await (const _ of catalog.records.all(() => {}));
+  }
+
+  /** Takes up an unfinished run, or starts one. A full run reads every issue again, and fetches every log again. */
+  begin({ full = false }: { full?: boolean } = {}): Promise<Checkpoint> {
     return this.#checkpoint.update((last) => {
       const canResume = last && last.phase !== "done" && !isOfOldAnalysis(last) && (!full || last.refetchBefore);
       return canResume ? last : runAfter(last, full ? toTime(this.#context.now()) : null);

@@ -9,8 +9,8 @@ import { RecordedTracker } from "../tracker/file/recorded.ts";
 import { toTime } from "../tracker/time.ts";
 import type { RepositoryName, Thread } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
+import type { GatherOptions } from "../triage/gather/gather.ts";
 import { recordReading } from "../triage/triage.ts";
-import { historyOptions } from "./options.ts";
 
 export interface ImportCounts {
   issues: number;
@@ -70,4 +70,9 @@ export async function importThreads(
   await catalog.index.absorb(batch);
   await catalog.index.fold();
   return counts;
+}
+
+/** How the past is recorded: without the repository's settings, which are not at hand. */
+export function historyOptions(follow: boolean, refetchBefore: string | null = null): GatherOptions {
+  return { follow, refetchBefore, patterns: null };
 }

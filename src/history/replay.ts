@@ -7,8 +7,7 @@ import { type MatchFields, matchFields } from "../contract/match-fields.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.ts";
-import { allowedLabels } from "../triage/apply/allowed-labels.ts";
-import { includes } from "../triage/apply/label-changes.ts";
+import { allowedLabels, includes } from "../triage/apply/label-changes.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
 import { match } from "../triage/match/match.ts";
@@ -17,7 +16,7 @@ import { logPatterns } from "../triage/patterns.ts";
 import { plan } from "../triage/plan/plan.ts";
 import type { Reading } from "../triage/reading.ts";
 import { recordReading } from "../triage/triage.ts";
-import { historyOptions } from "./options.ts";
+import { historyOptions } from "./import-threads.ts";
 import { Backlog } from "./replay-backlog.ts";
 import { mereRepeats } from "./replay-sample.ts";
 

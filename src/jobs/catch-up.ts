@@ -1,10 +1,11 @@
 // Finds what changed while no event reached the bot, and queues the jobs that the events would have. Each page of a
 // list is a job. The place is saved by the last of them, so nothing counts as seen before its job is safely queued.
+
 import pMap from "p-map";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
-import { kindOfComment } from "../commands/comment-kind.ts";
+import { kindOfComment } from "../commands/lines.ts";
 import { DAY_MS, MINUTE_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { latestTime, toTime } from "../tracker/time.ts";
@@ -12,10 +13,10 @@ import type { Comment, Issue, Page, Tracker } from "../tracker/tracker.ts";
 import { answeredCommands } from "./answered-commands.ts";
 import { childId, type FollowUp, type Handled, triageAfter } from "./follow-up.ts";
 import { importIfMissing } from "./import-jobs.ts";
-import { findInstalledAt } from "./installed-at.ts";
 import { jobsAfterCatchUp } from "./periodic.ts";
 import { issuesAwaitingRelease } from "./repository-jobs.ts";
 import type { Services } from "./services.ts";
+import { findInstalledAt } from "./services.ts";
 
 type CatchUp = JobOf<"catch-up">;
 type Place = NonNullable<CatchUp["place"]>;

@@ -27,8 +27,8 @@ import { fullName } from "../tracker/names.ts";
 import { latestTime, toTime } from "../tracker/time.ts";
 import type { Tracker, TrackerWriter } from "../tracker/tracker.ts";
 import { childId, type FollowUp, type Handled, type RepositoryJob } from "./follow-up.ts";
-import { findInstalledAt } from "./installed-at.ts";
 import type { Services } from "./services.ts";
+import { findInstalledAt } from "./services.ts";
 
 /** After downtime, one digest covers the weeks that were missed, up to this many. */
 const MOST_WEEKS = 4;

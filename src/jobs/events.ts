@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { kindOfComment } from "../commands/comment-kind.ts";
+import { kindOfComment } from "../commands/lines.ts";
 import type { Job, TriageCause } from "../queue/job.ts";
-import { REREADS } from "./reread.ts";
+import { REREADS } from "./follow-up.ts";
 
 const installation = z.object({ id: z.number() });
 const repository = z

@@ -1,6 +1,6 @@
 import type { Outdated } from "../catalog/bugs/comment-inputs.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import type { Job, JobOf, TriageCause } from "../queue/job.ts";
+import type { IssueJob, Job, JobOf, TriageCause } from "../queue/job.ts";
 import { digest } from "../text/digest.ts";
 
 export interface FollowUp {
@@ -74,4 +74,22 @@ export function refreshesAfter(parent: RepositoryJob, outdated: Outdated[]): Fol
 export function upkeepAfter(parent: RepositoryJob, { records, index }: Catalog): FollowUp[] {
   if (records.retractions.takeNews()) return [jobAfter(parent, "purge")];
   return index.needsFold ? [jobAfter(parent, "fold")] : [];
+}
+
+// GitHub can send an event before its API shows the issue or the comment that the event is about.
+
+const PAUSES_MS = [3000, 10_000, 60_000];
+
+/** How many more looks an event's job starts with. */
+export const REREADS = PAUSES_MS.length;
+
+/** The same job a little later, or nothing once it has looked often enough. */
+export function reread(job: IssueJob): FollowUp[] {
+  if (!job.rereads) return [];
+  const again = { ...job, id: childId(job, "reread"), rereads: job.rereads - 1 };
+  return [{ job: again, delayMs: PAUSES_MS.at(-job.rereads) }];
+}
+
+export function isReread({ rereads = REREADS }: IssueJob): boolean {
+  return rereads < REREADS;
 }

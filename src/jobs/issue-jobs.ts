@@ -15,13 +15,20 @@ import { forgetIssue } from "../triage/record/forget.ts";
 import { recordIssue, type Triaged, triage } from "../triage/triage.ts";
 import { answeredCommands, noteAnswered } from "./answered-commands.ts";
 import { burstAfter } from "./digest-jobs.ts";
-import { type FollowUp, type Handled, refreshesAfter, triageAfter, upkeepAfter } from "./follow-up.ts";
+import {
+  type FollowUp,
+  type Handled,
+  isReread,
+  refreshesAfter,
+  reread,
+  triageAfter,
+  upkeepAfter,
+} from "./follow-up.ts";
 import { importBefore, isImportMissing } from "./import-jobs.ts";
-import { findInstalledAt } from "./installed-at.ts";
 import { reanalysisAfter } from "./reanalysis.ts";
 import { limitedRefreshes } from "./refresh-limit.ts";
-import { isReread, reread } from "./reread.ts";
 import type { Services } from "./services.ts";
+import { findInstalledAt } from "./services.ts";
 
 const SHORTEST_RETRY_MS = 1000;
 

@@ -5,7 +5,7 @@ import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Database, RepositoryEntry } from "../catalog/database.ts";
 import { Backfill, checkpointIn } from "../history/backfill.ts";
-import { ANALYSIS_VERSION } from "../model/analysis-version.ts";
+import { ANALYSIS_VERSION } from "../model/facts.ts";
 import type { JobOf } from "../queue/job.ts";
 import { type FollowUp, type Handled, jobAfter } from "./follow-up.ts";
 import type { Services } from "./services.ts";

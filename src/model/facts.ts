@@ -130,6 +130,10 @@ export function errorIdentity({ summary, resourceType, attribute }: LoggedError)
   return [summary, resourceType, attribute].join("\n");
 }
 
+export function distinctErrors(errors: readonly LoggedError[]): LoggedError[] {
+  return firstDistinct(errors, errorIdentity, CAPS.errors).sort((a, b) => a.line - b.line);
+}
+
 export function distinctSigns(signs: readonly Sign[]): Sign[] {
   return firstDistinct(signs, ({ kind, provider }) => `${kind} ${provider}`, CAPS.signs);
 }
@@ -140,3 +144,12 @@ export function showsAnything(facts: Facts): boolean {
     Boolean(facts.tool?.version) || facts.providers.some(({ version }) => version) || Boolean(facts.versionMentions);
   return facts.debugLog || hasVersion || hasSecret || [crashes, errors, signs, secrets].some((list) => list.length > 0);
 }
+
+/**
+ * Raise this whenever some text would give other facts. Stored facts carry it, and those of a lower version are made
+ * again from the issues' text.
+ */
+export const ANALYSIS_VERSION = 4;
+
+/** The version of stored facts that carry none. */
+export const FIRST_ANALYSIS_VERSION = 1;

@@ -1,5 +1,6 @@
 // The list of projects, and each question that the rest of the code can put to them. `project.ts` describes them all.
 
+import type { ErrorForms } from "../errors/forms.ts";
 import { anyOf } from "../text/patterns.ts";
 import { generic } from "./generic/index.ts";
 import type { Project } from "./project.ts";
@@ -8,6 +9,8 @@ import { terraform } from "./terraform/index.ts";
 
 /** `generic` has an answer for any repository, so it comes last. */
 export const PROJECTS: readonly Project[] = [terraform, rustc, generic];
+
+const FORMS = PROJECTS.flatMap(({ errorForms }) => errorForms ?? []);
 
 /** Asks each project in turn, and gives the first answer. */
 function first<Args extends unknown[], Answer>(
@@ -30,6 +33,17 @@ function union(pick: (project: Project) => RegExp | undefined): RegExp {
 export const projects = {
   ordinaryOutput: union((project) => project.ordinaryOutput),
   boilerplate: union((project) => project.boilerplate),
+  errorForms: {
+    isHeadline: (text) => FORMS.some((forms) => forms.isHeadline(text)),
+    headlineWithin: first((project) => project.errorForms?.headlineWithin),
+    withoutHeadline: first((project) => project.errorForms?.withoutHeadline),
+    inDebugLog: first((project) => project.errorForms?.inDebugLog),
+    startsPlace: (text) => FORMS.some((forms) => forms.startsPlace(text)),
+    isPlace: (text, open) => FORMS.some((forms) => forms.isPlace(text, open)),
+    goesOn: (text, open) => FORMS.some((forms) => forms.goesOn(text, open)),
+    isEnd: (text) => FORMS.some((forms) => forms.isEnd(text)),
+    parse: (diagnostic) => Object.assign({}, ...FORMS.map((forms) => forms.parse(diagnostic)).toReversed()),
+  } satisfies ErrorForms,
   errorKey: first((project) => project.errorKey),
   isVersionTyped: first((project) => project.isVersionTyped),
   projectVersion: first((project) => project.projectVersion),

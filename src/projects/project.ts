@@ -1,3 +1,5 @@
+import type { ErrorForms, PlacedError } from "../errors/forms.ts";
+import type { ErrorKey } from "../errors/key.ts";
 import type { PrintedCrash } from "../languages/language.ts";
 import type { FrameKind, MessageKind, Rule } from "../languages/stack.ts";
 import type { Packing } from "../logs/lines/clean.ts";
@@ -19,6 +21,7 @@ export interface ProjectReading {
   packing: Packing;
   /** A reader for one text. */
   createReader(): ProjectReader;
+  errorForms: ErrorForms;
   /** Matches its progress lines, which are no crash's message. */
   ordinaryOutput: RegExp;
   /** Matches lines that say nothing of an issue, and that the text search leaves out. */
@@ -37,13 +40,6 @@ export interface ProjectReading {
   errorKey(error: LoggedError): ErrorKey | null;
 }
 
-export interface ErrorKey {
-  /** Two errors that share any of these are the same error. */
-  keys: string[];
-  /** Whether the error's form blames the project. If not, as with an API's refusal, it may be the reporter's doing. */
-  blamesProject: boolean;
-}
-
 export interface ProjectReader {
   /** Whether it must see the next line, whatever that holds. `mayBeProse` is false past the start of a long log. */
   wantsNextLine(mayBeProse: boolean): boolean;
@@ -51,7 +47,8 @@ export interface ProjectReader {
   read(line: Line, mayBeProse: boolean): void;
   /** Called where a crash may be starting. If it is one, the returned function may fill in whose it is. */
   crashStartsAt?(line: number): (crash: Crash, printed: PrintedCrash) => void;
-  finish(): Partial<Facts>;
+  /** Given the text's errors, to which it may add. */
+  finish(errors: PlacedError[]): Partial<Facts>;
 }
 
 /** What it knows of the code in its stacks. */

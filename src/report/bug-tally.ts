@@ -1,4 +1,4 @@
-import { type Bug, isAboutBug } from "../catalog/bugs/bugs.ts";
+import { type Bug, isAboutBug, isJudged } from "../catalog/bugs/bugs.ts";
 import type { IssueHeader, IssueRecord } from "../catalog/records/record.ts";
 import { compareVersions } from "../fixes/versions.ts";
 import type { Product } from "../model/product.ts";
@@ -8,7 +8,6 @@ import { productName } from "../triage/wording/names.ts";
 import { findDispute, isRuledDistinct } from "./doubts.ts";
 import type { OverviewBug, OverviewIssue, ShownFailure } from "./model.ts";
 import { type BugInIssue, bugStatusFor, contradictsFix, type Occurrence } from "./occurrences.ts";
-import { findKnownBy } from "./proof.ts";
 import { showFailure, withoutCodeMarks } from "./shown-failure.ts";
 
 /** Collects what the overview says of one bug as its records go by, and keeps none of them. */
@@ -140,4 +139,14 @@ export class BugTally {
       pullRequests: bug.fix?.pullRequests ?? [],
     };
   }
+}
+
+// How sure it is that a bug's reports are one bug.
+
+/** Null for a refusal with no fix and no verdict, and for a lone crash whose stack proves nothing. */
+export function findKnownBy(bug: Bug, { kind }: ShownFailure): OverviewBug["knownBy"] {
+  const keys = bug.reports.flatMap(({ fingerprint }) => fingerprint?.keys ?? []);
+  if (bug.reports.length > 1 && new Set(keys).size === keys.length) return "verdict";
+  if (kind === "crash") return keys.length > 0 ? "signature" : null;
+  return kind === "error" || bug.fix || isJudged(bug, null) ? "error" : null;
 }

@@ -1,6 +1,6 @@
 import { type Bug, isAboutBug, isJudged } from "../catalog/bugs/bugs.ts";
-import type { Evidence } from "../catalog/records/evidence.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
+import type { Evidence } from "../evidence/evidence.ts";
 import { productVersion } from "../model/product.ts";
 import { joined } from "../text/markdown.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";

@@ -1,13 +1,11 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { reportId } from "../catalog/bugs/connected-reports.ts";
-import {
-  collectEvidence,
-  type Evidence,
-  type FoundCrash,
-  type FoundError,
-  productThatCrashed,
-} from "../catalog/records/evidence.ts";
-import type { IssueRecord, Post } from "../catalog/records/record.ts";
+import type { IssueRecord } from "../catalog/records/record.ts";
+import { collectEvidence, type Evidence } from "../evidence/evidence.ts";
+import type { FoundCrash } from "../evidence/found-crashes.ts";
+import { productThatCrashed } from "../evidence/found-crashes.ts";
+import type { FoundError } from "../evidence/found-errors.ts";
+import type { Post } from "../evidence/posts.ts";
 import { productVersion } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
 import { shareKey } from "../signatures/fingerprint.ts";

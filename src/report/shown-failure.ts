@@ -1,4 +1,5 @@
-import type { FoundCrash, FoundError } from "../catalog/records/evidence.ts";
+import type { FoundCrash } from "../evidence/found-crashes.ts";
+import type { FoundError } from "../evidence/found-errors.ts";
 import { languageOf } from "../languages/index.ts";
 import { OWN_PROJECT } from "../model/product.ts";
 import { projects } from "../projects/index.ts";

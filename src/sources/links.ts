@@ -1,11 +1,11 @@
 import { findHtmlComments, type HtmlComment } from "../text/html-comments.ts";
 import { parseAttachmentLink } from "./attachment.ts";
 import { parseEnterpriseLink } from "./enterprise-link.ts";
-import { parseExtraHostLink } from "./extra-host.ts";
-import { isDocument, isOtherDocument } from "./file-names.ts";
+import { isDocument, isOtherDocument, mayBeLog } from "./file-names.ts";
 import { parseGistLink } from "./gist-link.ts";
 import { type Enterprise, enterpriseLinkHosts, GITHUB_LINK_HOSTS, isExtraHost } from "./hosts.ts";
 import type { Address, LogLink, ParsedLink } from "./link.ts";
+import { decodeSegment } from "./link.ts";
 import { isPlacedAsLog } from "./placement.ts";
 import { parseRepositoryFileLink } from "./repository-file.ts";
 
@@ -95,4 +95,12 @@ function commentTracker(text: string): (offset: number) => boolean {
     while (comment && comment.end !== null && comment.end <= offset) comment = comments.next().value;
     return comment !== undefined && comment.end !== null && comment.start < offset;
   };
+}
+
+/** Reads a link to a host that the operator listed. Nothing is known of its paths, so it is fetched as it stands. */
+export function parseExtraHostLink({ host, segments, path, query }: Address): ParsedLink | null {
+  const name = decodeSegment(segments.at(-1) ?? "");
+  if ((name === "" && query === "") || !mayBeLog(name)) return null;
+  const location = `${host}${path}${query}`;
+  return { key: `url:${location}`, name: name || host, target: { kind: "file", url: `https://${location}` } };
 }

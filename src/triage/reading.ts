@@ -1,4 +1,5 @@
-import type { IssueHeader, IssueRecord, LinkedLog, Post } from "../catalog/records/record.ts";
+import type { IssueHeader, IssueRecord } from "../catalog/records/record.ts";
+import type { LinkedLog, Post } from "../evidence/posts.ts";
 import type { Comment, Issue } from "../tracker/tracker.ts";
 
 /** An issue, or a part of it, as it was seen at one time. */

@@ -8,7 +8,7 @@ import { compare } from "./apply/compare.ts";
 import type { RepositoryContext } from "./context.ts";
 import { type GatherOptions, gather } from "./gather/gather.ts";
 import { type FetchedIssue, gatherLive, type LiveOptions } from "./gather/live.ts";
-import { matchLive } from "./match/live.ts";
+import { matchLive } from "./match/elsewhere.ts";
 import type { Matches } from "./match/match.ts";
 import { type Plan, plan } from "./plan/plan.ts";
 import type { Reading } from "./reading.ts";

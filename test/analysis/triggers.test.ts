@@ -1,6 +1,7 @@
 // The conformance suite of every language's and project's reader. A long log is only skimmed, by the readers' triggers.
 import { describe, expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
+import { ERROR_TRIGGERS } from "../../src/errors/reader.ts";
 import { LANGUAGES } from "../../src/languages/index.ts";
 import { PROJECTS } from "../../src/projects/index.ts";
 import { loadReports } from "./reports.ts";
@@ -14,21 +15,22 @@ const DIFFERING = ["line", "lineCount", "versionMentions"];
 const withoutLines = (facts) =>
   JSON.parse(JSON.stringify(facts, (key, value) => (DIFFERING.includes(key) ? undefined : value)));
 
-describe.each([...LANGUAGES, ...PROJECTS].filter(({ triggers }) => triggers?.literals.length))(
-  "$name",
-  ({ triggers }) => {
-    test.each(triggers.literals)(
-      "$literal gives the same facts in a short text as in a long log",
-      ({ literal, sample }) => {
-        const facts = withoutLines(analyzeText(sample));
-        expect(sample).toContain(literal);
-        expect(literal.length).toBeGreaterThanOrEqual(5);
-        expect(facts).not.toEqual(withoutLines(analyzeText("")));
-        expect(withoutLines(atEndOfLongLog(sample))).toEqual(facts);
-      },
-    );
-  },
-);
+describe.each(
+  [...LANGUAGES, ...PROJECTS, { name: "errors", triggers: ERROR_TRIGGERS }].filter(
+    ({ triggers }) => triggers?.literals.length,
+  ),
+)("$name", ({ triggers }) => {
+  test.each(triggers.literals)(
+    "$literal gives the same facts in a short text as in a long log",
+    ({ literal, sample }) => {
+      const facts = withoutLines(analyzeText(sample));
+      expect(sample).toContain(literal);
+      expect(literal.length).toBeGreaterThanOrEqual(5);
+      expect(facts).not.toEqual(withoutLines(analyzeText("")));
+      expect(withoutLines(atEndOfLongLog(sample))).toEqual(facts);
+    },
+  );
+});
 
 test.each(loadReports("reproduced"))("$id gives the same crashes, signs and errors in a long log", ({ text }) => {
   const found = ({ crashes, signs, errors }) => ({

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { readHost } from "../../src/config/host.ts";
 import { Backfill } from "../../src/history/backfill.ts";
-import { ANALYSIS_VERSION } from "../../src/model/analysis-version.ts";
+import { ANALYSIS_VERSION } from "../../src/model/facts.ts";
 import { connectWithToken } from "../../src/tracker/github/connect.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { createWorld, HOSTS } from "../support/world.ts";

@@ -37,6 +37,7 @@ async function setUp() {
     fixedIn: async (inStore = store) => (await tools.catalog(inStore).bugs()).ofIssue(2).fix?.versions[0].version,
     async backfill(options = {}, inStore = store) {
       const backfill = new Backfill(open(inStore), entry, { tracker, host, now: world.now });
+      if (options.check) await backfill.findLost();
       for (let place = await backfill.begin(options); place.phase !== "done"; ) place = await backfill.step();
     },
     async exported() {

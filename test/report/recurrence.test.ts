@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { recurrenceIn } from "../../src/triage/analyze/recurrence.ts";
+import { recurrenceIn } from "../../src/evidence/recurrence.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { createWorld } from "../support/world.ts";
 

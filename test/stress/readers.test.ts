@@ -1,4 +1,5 @@
-// A reader that took quadratic time would not get through these within the test's limit.
+// Hostile repetition must neither stall a reader nor hide the crash that follows it.
+import { runInNewContext } from "node:vm";
 import { expect, test } from "@jest/globals";
 import { analyzeText } from "../../src/analysis/analyze.ts";
 import { LANGUAGES } from "../../src/languages/index.ts";
@@ -16,5 +17,13 @@ test.each([...SAMPLES, "Error: a"])("%j is got through when it is repeated, join
     repeated(`${sample.replaceAll("\n", "\\n")}\\n`),
     repeated(`${sample}${" ".repeat(15_000)}x\n`),
   ];
-  for (const text of texts) expect(analyzeText(text + LAST).crashes.length).toBeGreaterThan(0);
+  for (const text of texts) {
+    // A test's own time limit cannot stop code that never yields. This one can, and only far more than linear work meets it.
+    const { crashes, moreCrashes } = runInNewContext(
+      "read()",
+      { read: () => analyzeText(text + LAST) },
+      { timeout: 20_000 },
+    );
+    expect(moreCrashes ? ["main.last"] : crashes.map(({ site }) => site?.function)).toContain("main.last");
+  }
 });

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { memoryCatalog } from "../../src/catalog/catalog.ts";
-import { collectEvidence } from "../../src/catalog/records/evidence.ts";
 import { readHost } from "../../src/config/host.ts";
-import { historyOptions } from "../../src/history/options.ts";
+import { collectEvidence } from "../../src/evidence/evidence.ts";
+import { historyOptions } from "../../src/history/import-threads.ts";
 import { RecordedTracker } from "../../src/tracker/file/recorded.ts";
 import { forgetIssue } from "../../src/triage/record/forget.ts";
 import { recordReading } from "../../src/triage/triage.ts";

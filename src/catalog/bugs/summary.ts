@@ -1,24 +1,16 @@
 import * as z from "zod";
+import { collectEvidence, type Evidence } from "../../evidence/evidence.ts";
+import type { FoundCrash } from "../../evidence/found-crashes.ts";
+import { productThatCrashed } from "../../evidence/found-crashes.ts";
+import type { FoundError } from "../../evidence/found-errors.ts";
+import { hasOldAnalysis } from "../../evidence/posts.ts";
+import { knownAuthor } from "../../evidence/sources.ts";
 import { type Fix, fixSchema } from "../../fixes/fix.ts";
 import { releaseLine } from "../../fixes/versions.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { ANALYSIS_VERSION } from "../../model/facts.ts";
 import { type Fingerprint, SIGNATURE_VERSION, shareKey } from "../../signatures/fingerprint.ts";
 import type { BotState } from "../records/bot-state.ts";
-import {
-  collectEvidence,
-  type Evidence,
-  type FoundCrash,
-  type FoundError,
-  productThatCrashed,
-} from "../records/evidence.ts";
-import {
-  hasOldAnalysis,
-  type IssueHeader,
-  type IssueRecord,
-  isIgnored,
-  standingDuplicateMark,
-} from "../records/record.ts";
-import { knownAuthor } from "../records/sources.ts";
+import { type IssueHeader, type IssueRecord, isIgnored, standingDuplicateMark } from "../records/record.ts";
 import type { Judged, Verdict } from "../records/verdicts.ts";
 import { foreignVerdictSchema, traceDigest, withdrawnSchema } from "../records/verdicts.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";

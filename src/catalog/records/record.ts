@@ -1,6 +1,7 @@
 import * as z from "zod";
+import type { LinkedLog, Post } from "../../evidence/posts.ts";
 import { fixSchema } from "../../fixes/fix.ts";
-import { ANALYSIS_VERSION, FIRST_ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import { FIRST_ANALYSIS_VERSION } from "../../model/facts.ts";
 import { termsSchema } from "../search/terms.ts";
 import { blankBotState, botSchema, toStoredBot } from "./bot-state.ts";
 import { factsSchema } from "./facts-schema.ts";
@@ -31,27 +32,19 @@ const headerSchema = storedObject({
   duplicateOf: issueNumber.nullable(),
 });
 
-/** The issue's body, or a comment that brings evidence. */
 const postSchema = storedObject({
-  /** Null for the body. */
   comment: commentId.nullable(),
   author: z.string(),
   createdAt: time,
-  /** Whether its crashes stand in a quote. */
   isQuoting: z.boolean(),
-  /** Set when its author says that the problem still happens, with the version if they name one. */
   recurrence: storedObject({ version: z.string().nullable() }).optional(),
-  /** Of the text, to tell whether it must be read again. */
   digest: z.string(),
   facts: factsSchema,
   analysis,
-  /** Digests of the maintainers' patterns that the text matched. */
   patterns: z.array(z.string()),
-  /** Keys into the record's `logs`. */
   links: z.array(z.string()),
-  /** Links past the limit, which are counted and not kept. */
   moreLinks: z.number(),
-});
+}) satisfies z.ZodType<Post>;
 
 /** Records from before `atLimit` was stored say it only in their reason, so it is filled in once, as they are read. */
 const unreadSchema = storedObject({
@@ -60,24 +53,19 @@ const unreadSchema = storedObject({
   atLimit: z.boolean().optional(),
 }).transform((unread) => ({ ...unread, atLimit: unread.atLimit ?? unread.reason.includes(" at the limit of ") }));
 
-/** What one link gave. */
 const logSchema = storedObject({
   key: z.string(),
   url: z.string(),
   name: z.string(),
   files: z.array(storedObject({ name: z.string(), facts: factsSchema })),
   analysis,
-  /** Files that were read, showed nothing, and are not listed. */
   moreFiles: z.number(),
   patterns: z.array(z.string()),
   unread: z.array(unreadSchema),
-  /** Zero for a link that has not been followed. */
   attempts: z.number(),
-  /** When it was last fetched or tried, if that is known. */
   fetchedAt: time.nullable().default(null),
-  /** When to fetch it next, after a passing failure or when the download was put off. */
   retryAt: time.nullable(),
-});
+}) satisfies z.ZodType<LinkedLog>;
 
 /** A comment that reads as "duplicate of #N", or takes that back. */
 const markSchema = storedObject({
@@ -123,8 +111,6 @@ export const recordSchema = storedRecordSchema.transform(({ verdicts, ...record 
 
 export type IssueRecord = z.infer<typeof recordSchema>;
 export type IssueHeader = z.infer<typeof headerSchema>;
-export type Post = z.infer<typeof postSchema>;
-export type LinkedLog = z.infer<typeof logSchema>;
 export type Mark = z.infer<typeof markSchema>;
 
 /** A record with the keys that the store, exports and `db show --json` have. */
@@ -158,11 +144,6 @@ export function blankRecord(number: number): IssueRecord {
     laterVerdicts: [],
     bot: blankBotState(),
   };
-}
-
-/** Whether any pasted text in the record was analysed by an earlier release. */
-export function hasOldAnalysis({ posts }: IssueRecord): boolean {
-  return posts.some((post) => post.analysis < ANALYSIS_VERSION);
 }
 
 export function isIgnored(record: IssueRecord): boolean {

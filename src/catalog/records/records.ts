@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { pMapIterable } from "p-map";
+import * as z from "zod";
 import type { Store, StoredBlob } from "../../store/store.ts";
 import { updateBlob } from "../../store/update.ts";
 import { DamagedFiles } from "./damaged-files.ts";
 import { LostIssues } from "./lost-issues.ts";
-import { type PackageLists, packageListsSchema } from "./package-lists.ts";
 import { blankRecord, checkRecord, type IssueRecord, recordSchema, toStoredRecord } from "./record.ts";
 import { ANY_REVISION, losesText, Retractions } from "./retractions.ts";
 import { DamagedDataError, decodeJson, encodeJson, StoredDocument } from "./stored-json.ts";
+import { storedObject } from "./stored-object.ts";
 import { upgradeRecord } from "./upgrade.ts";
 
 /** A record with the blob that it came from, which saves the next update a read. */
@@ -172,3 +173,11 @@ function revisionAboveLost({ revision }: IssueRecord): number {
 function isSameApartFromReadTime(a: IssueRecord, b: IssueRecord): boolean {
   return a === b || JSON.stringify({ ...a, readAt: null }) === JSON.stringify({ ...b, readAt: null });
 }
+
+/** The names of a repository's packages, by the language whose manifest gave them, or under "settings". */
+export const packageListsSchema = z.record(
+  z.string(),
+  storedObject({ names: z.array(z.string()), readAt: z.string() }),
+);
+
+export type PackageLists = z.infer<typeof packageListsSchema>;

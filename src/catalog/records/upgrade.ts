@@ -3,14 +3,14 @@
 import * as z from "zod";
 import { sanitize } from "../../analysis/sanitize.ts";
 import { withRaises } from "../../analysis/statements.ts";
+import type { LinkedLog } from "../../evidence/posts.ts";
 import { languageOf } from "../../languages/index.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import type { Facts, LoggedError, ToolName } from "../../model/facts.ts";
-import { emptyFacts } from "../../model/facts.ts";
+import { ANALYSIS_VERSION, emptyFacts } from "../../model/facts.ts";
 import { fingerprintCrash, fingerprintError } from "../../signatures/fingerprint.ts";
 import { anyName, crashSchema, errorSchema } from "./facts-schema.ts";
-import type { IssueRecord, LinkedLog } from "./record.ts";
+import type { IssueRecord } from "./record.ts";
 import { checkRecord } from "./record.ts";
 import { toStoredFacts } from "./stored-facts.ts";
 import type { Judged, Verdict } from "./verdicts.ts";

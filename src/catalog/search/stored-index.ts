@@ -1,12 +1,14 @@
 // The search index is written here because of where it runs. A cold Lambda must answer from a few reads of S3 while
 // other instances write, and a replay must rank as if later issues did not exist. Libraries such as MiniSearch and
 // Lunr parse and save the whole index as one JSON document, and take their term statistics from every document in it.
+
+import { LruMap } from "toad-cache";
 import type { Store } from "../../store/store.ts";
 import { IndexFiles, type IndexState } from "./index-files.ts";
 import { LayeredView } from "./layered-view.ts";
 import { addLayer, countSettled, hasRevision, rowsMissingFrom, stackSegments } from "./layers.ts";
 import { buildSegment, isRemoved, type Layer, mergeLayers, type Segment } from "./segment.ts";
-import { cachingSummaryReader } from "./summary-cache.ts";
+import { textAt } from "./texts.ts";
 import type { IndexEntry, IndexView } from "./view.ts";
 
 export { NewerIndexError } from "./encoding.ts";
@@ -243,5 +245,27 @@ function oneAtATime(): <Result>(task: () => Promise<Result>) => Promise<Result> 
       () => undefined,
     );
     return result;
+  };
+}
+
+/** Enough for every candidate of many triages, and a few tens of megabytes at most. */
+const MAX_CACHED = 20_000;
+
+/** Returns a reader that parses a row's summary on first use. A segment's cache is freed with the segment. */
+export function cachingSummaryReader<Summary>(
+  parse: (json: unknown) => Summary,
+): (segment: Segment, row: number) => Summary {
+  const caches = new WeakMap<Segment, LruMap<Summary>>();
+  return (segment, row) => {
+    let cache = caches.get(segment);
+    const cached = cache?.get(row);
+    if (cached !== undefined) return cached;
+    if (!cache) {
+      cache = new LruMap(MAX_CACHED);
+      caches.set(segment, cache);
+    }
+    const summary = parse(JSON.parse(textAt(segment.summaries, row)));
+    cache.set(row, summary);
+    return summary;
   };
 }

@@ -37,7 +37,7 @@ export async function runBackfill(name: string, options: BackfillOptions, env: E
   const owner = options.from ? null : parseOwner(name);
   if (owner) return backfillOwner(owner, options, env);
   const repository = repositoryArgument(name);
-  const database = await openDatabase(options, "write");
+  const database = await openDatabase(options);
   const progress = new Progress();
   const { follow = false, full = false } = options;
   try {
@@ -56,7 +56,7 @@ async function backfillOwner(owner: string, options: BackfillOptions, env: Envir
   const progress = new Progress();
   const repositories = await progress.retrying(() => listRepositories(owner, env));
   if (repositories.length === 0) throw new Error(`${owner} shows no repository with issues: check GITHUB_TOKEN.`);
-  const database = await openDatabase(options, "write");
+  const database = await openDatabase(options);
   let read = 0;
   for (const repository of repositories) {
     try {
@@ -102,7 +102,8 @@ async function fromGitHub(database: Database, name: RepositoryName, { full, env,
   const tracker = asApp ?? (await progress.retrying(() => connect(name, env)));
   const entry = await database.findOrAdd(tracker.repository);
   const backfill = new Backfill(database, entry, { tracker, host: readHost(env), now: Date.now });
-  let place = await backfill.begin({ full, check: true });
+  await backfill.findLost();
+  let place = await backfill.begin({ full });
   if (place.run > 1 && isWalkDue(entry, Date.now())) {
     const suspects = await progress.retrying(() => walkForDeletions(database, entry, { tracker, now: Date.now }));
     for (const issue of suspects) await database.catalog(entry).records.lost.add(issue);

@@ -8,7 +8,7 @@ import { type ArchiveCounts, exportLines, importLines } from "../../history/arch
 import { count } from "../../text/markdown.ts";
 import { readJsonValues } from "../../tracker/file/json-values.ts";
 import { fullName } from "../../tracker/names.ts";
-import { findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
+import { findRepository, openDatabase, openReadOnly, reportDamage, type StoreOption } from "../context.ts";
 import { note, ProblemNotes, print } from "../output/terminal.ts";
 
 async function chosen(database: Database, name: string | undefined): Promise<RepositoryEntry[]> {
@@ -20,7 +20,7 @@ async function chosen(database: Database, name: string | undefined): Promise<Rep
 }
 
 export async function runExport(name: string | undefined, options: StoreOption & { output?: string }): Promise<void> {
-  const database = await openDatabase(options, "read");
+  const database = await openReadOnly(options);
   const { output } = options;
   let [summary, isWhole] = ["", true];
   const lines = exportLines(database, await chosen(database, name), {
@@ -60,7 +60,7 @@ async function writeWhole(output: string, streams: Readable[]): Promise<boolean>
 }
 
 export async function runImport(file: string, options: StoreOption): Promise<void> {
-  const database = await openDatabase(options, "write");
+  const database = await openDatabase(options);
   const problems = new ProblemNotes(file);
   const counts = await importLines(database, await readJsonValues(file), (problem) => problems.add(`${problem}.`));
   problems.end();
@@ -77,7 +77,7 @@ function describeCounts({ repositories, issues }: ArchiveCounts): string {
 }
 
 export async function runReindex(name: string | undefined, options: StoreOption): Promise<void> {
-  const database = await openDatabase(options, "write");
+  const database = await openDatabase(options);
   for (const entry of await chosen(database, name)) {
     const catalog = database.catalog(entry);
     const { index } = catalog;

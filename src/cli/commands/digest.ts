@@ -4,14 +4,14 @@ import { periodName, renderDigest } from "../../digest/markdown.ts";
 import { type Period, parsePeriod } from "../../digest/period.ts";
 import { LOCAL_NOTICE } from "../../report/owner.ts";
 import { code, count, joined } from "../../text/markdown.ts";
-import { findRepositories, openDatabase, reportDamage, type StoreOption } from "../context.ts";
+import { findRepositories, openReadOnly, reportDamage, type StoreOption } from "../context.ts";
 import { print } from "../output/terminal.ts";
 
 type DigestFlags = StoreOption & Partial<Period> & { json?: boolean };
 
 export async function runDigest(name: string, options: DigestFlags, env: Environment): Promise<void> {
   const period = parsePeriod(options, Date.now());
-  const database = await openDatabase(options, "read");
+  const database = await openReadOnly(options);
   const { owner, entries } = await findRepositories(database, name);
   const digests: Digest[] = [];
   for (const entry of entries)

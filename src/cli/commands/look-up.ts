@@ -4,14 +4,14 @@ import { toTime } from "../../tracker/time.ts";
 import { withElsewhere } from "../../triage/match/elsewhere.ts";
 import { match } from "../../triage/match/match.ts";
 import { unrecordedSubject } from "../../triage/match/subject.ts";
-import { findRepository, openDatabase, type StoreOption } from "../context.ts";
+import { findRepository, openReadOnly, type StoreOption } from "../context.ts";
 
 /** The look-up behind `inquest analyze --repo`: what the bot would match a text to, were it a new issue. */
 export async function openLookUp(
   name: string,
   options: StoreOption,
 ): Promise<(facts: Facts, text: string) => Promise<LookUpFields>> {
-  const database = await openDatabase(options, "read");
+  const database = await openReadOnly(options);
   const { entry: repository, catalog } = await findRepository(database, name);
   const bugs = await catalog.bugs();
   const codebase = { ...repository, packages: await catalog.records.packages() };

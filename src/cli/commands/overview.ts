@@ -3,18 +3,18 @@ import { join, parse } from "node:path";
 import { KEYS } from "../../catalog/bugs/summary.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { RepositoryEntry } from "../../catalog/database.ts";
-import { collectEvidence } from "../../catalog/records/evidence.ts";
 import { type IssueRecord, standingDuplicateMark, toStoredRecord } from "../../catalog/records/record.ts";
 import type { ForeignVerdict, Verdict } from "../../catalog/records/verdicts.ts";
 import { type Environment, readHost } from "../../config/host.ts";
 import { UsageError } from "../../config/usage-error.ts";
+import { collectEvidence } from "../../evidence/evidence.ts";
 import { renderHtml } from "../../report/html.ts";
 import { renderMarkdown } from "../../report/markdown.ts";
 import { buildOverview, type Overview, type OverviewBug } from "../../report/overview.ts";
 import { LOCAL_NOTICE, renderOwnerHtml, renderOwnerMarkdown } from "../../report/owner.ts";
 import { count } from "../../text/markdown.ts";
 import { fullName, parseIssueReference } from "../../tracker/names.ts";
-import { findRepositories, findRepository, openDatabase, reportDamage, type StoreOption } from "../context.ts";
+import { findRepositories, findRepository, openReadOnly, reportDamage, type StoreOption } from "../context.ts";
 import { print, printable, table } from "../output/terminal.ts";
 
 type JsonOption = StoreOption & { json?: boolean };
@@ -25,7 +25,7 @@ type Found = { entry: RepositoryEntry; catalog: Catalog };
 const ISSUE_NUMBER = /^#?\d{1,7}$/;
 
 async function open(name: string, options: StoreOption): Promise<Found> {
-  return findRepository(await openDatabase(options, "read"), name);
+  return findRepository(await openReadOnly(options), name);
 }
 
 function loadOverview({ entry, catalog }: Found, env: Environment): Promise<Overview> {
@@ -38,7 +38,7 @@ function loadOverview({ entry, catalog }: Found, env: Environment): Promise<Over
 }
 
 export async function runReport(name: string, options: ReportOptions, env: Environment): Promise<void> {
-  const database = await openDatabase(options, "read");
+  const database = await openReadOnly(options);
   const { owner, entries } = await findRepositories(database, name);
   const overviews: Overview[] = [];
   for (const entry of entries) overviews.push(await loadOverview({ entry, catalog: database.catalog(entry) }, env));
@@ -92,7 +92,7 @@ export async function runList(name: string | undefined, options: JsonOption, env
 }
 
 async function listRepositories(options: JsonOption): Promise<void> {
-  const database = await openDatabase(options, "read");
+  const database = await openReadOnly(options);
   const repositories = [];
   for (const entry of await database.repositories()) {
     const view = await database.catalog(entry).index.view();

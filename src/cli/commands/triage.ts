@@ -8,7 +8,7 @@ import { toTime } from "../../tracker/time.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 import { TRIAGE_MARKER } from "../../triage/own-comments.ts";
 import { type Triaged, triage } from "../../triage/triage.ts";
-import { connect, openDatabase, type StoreOption } from "../context.ts";
+import { connect, openDatabase, openReadOnly, type StoreOption } from "../context.ts";
 import { note, print, printable } from "../output/terminal.ts";
 
 export interface TriageOptions extends StoreOption {
@@ -21,7 +21,7 @@ export async function runTriage(reference: string, options: TriageOptions, env: 
   if (!target) throw new UsageError(`"${reference}" is not an issue: write OWNER/NAME#N, or the issue's URL.`);
   if (options.post && !env.GITHUB_TOKEN)
     throw new Error("--post needs GITHUB_TOKEN: set it to a token that can write issues.");
-  const database = await openDatabase(options, options.post ? "write" : "read");
+  const database = await (options.post ? openDatabase : openReadOnly)(options);
   const tracker = await connect(target.repository, env);
   const name = `${fullName(tracker.repository)}#${target.number}`;
   const readAt = toTime(Date.now());

@@ -1,9 +1,9 @@
+import { errorKey, errorText } from "../../errors/key.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash } from "../../model/facts.ts";
 import { OWN_PROJECT, type SourceLocation } from "../../model/product.ts";
 import type { Project } from "../project.ts";
-import { errorKey, errorText } from "./errors.ts";
 import { mergeMentions, projectVersion } from "./own-version.ts";
 import { TRIGGERS, VersionReader } from "./version-reader.ts";
 

@@ -1,7 +1,7 @@
+import type { ErrorKey } from "../../errors/key.ts";
+import { isAboutConfiguration, isOwnTrouble } from "../../errors/own-trouble.ts";
+import { shortText, tellingWords, withoutAction, withoutIndexes } from "../../errors/words.ts";
 import type { LoggedError } from "../../model/facts.ts";
-import { shortText, tellingWords, withoutAction, withoutIndexes } from "../error-words.ts";
-import { isAboutConfiguration, isOwnTrouble } from "../own-trouble.ts";
-import type { ErrorKey } from "../project.ts";
 import { providerOfType } from "./addresses.ts";
 import { type ApiError, apiError } from "./api-errors.ts";
 import { type ProviderFault, providerFault } from "./provider-faults.ts";

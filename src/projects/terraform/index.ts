@@ -3,10 +3,11 @@ import { crashResourceType } from "./crash-resource.ts";
 import { errorKey, errorText } from "./error-key.ts";
 import { componentPlaces, messageKind } from "./keys.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
-import { isPassedOn } from "./passed-on.ts";
 import * as products from "./products.ts";
+import { isPassedOn } from "./products.ts";
 import { completeCrash, isVersionTyped, PROGRESS } from "./reading/crashes.ts";
 import { completeError } from "./reading/diagnostic.ts";
+import { ERROR_FORMS } from "./reading/error-forms.ts";
 import { BOILERPLATE } from "./reading/output.ts";
 import { TerraformReader } from "./reading/reader.ts";
 import { PACKING, TRIGGERS } from "./reading/triggers.ts";
@@ -21,6 +22,7 @@ export const terraform: Project = {
   triggers: TRIGGERS,
   packing: PACKING,
   createReader: () => new TerraformReader(),
+  errorForms: ERROR_FORMS,
   ordinaryOutput: PROGRESS,
   boilerplate: BOILERPLATE,
   mergeVersions,

@@ -1,4 +1,7 @@
-import type { Crash, ToolName } from "../../model/facts.ts";
+import { go } from "../../languages/go/index.ts";
+import { languageOf } from "../../languages/index.ts";
+import type { Codebase } from "../../model/codebase.ts";
+import type { Crash, Facts, ToolName } from "../../model/facts.ts";
 import { type Product, providerOfProduct, providerProduct } from "../../model/product.ts";
 import { isWellKnownProvider } from "./known-providers.ts";
 import { isBuiltIntoCore } from "./ownership.ts";
@@ -35,4 +38,14 @@ export function isWellKnown(product: Product): true | null {
 /** Providers release a minor version every week, which is too fine for a label. */
 export function versionTemplate(product: Product): string | null {
   return providerOfProduct(product) && "v{major}.x";
+}
+
+/** Terraform is written in Go. Any other trace in its output is a provisioner's script's, or part of an API's answer. */
+export function isPassedOn(crash: Crash, { tool }: Facts, codebase: Codebase): boolean {
+  if (crash.language === go.name) return false;
+  if (repositoryProduct(codebase.name)) return true;
+  return (
+    Boolean(tool?.name) &&
+    !crash.frames.some((frame) => languageOf(crash).describeFrame(frame, codebase).origin === "own")
+  );
 }

@@ -1,8 +1,8 @@
 import type { OverviewBug, OverviewIssue } from "../model.ts";
 import type { PageBug } from "../page-data.ts";
 import { type Child, element, issueLink, type PageElement } from "./dom.ts";
-import type { ListListener } from "./lists.ts";
 import { pagedList } from "./pager.ts";
+import type { ListListener } from "./view.ts";
 import { lastSeen, reportsIn, type View, viewHash } from "./view.ts";
 import { figure, statusLabel, statusTone, versionRanges } from "./words.ts";
 

@@ -5,17 +5,13 @@ import { element, find, type PageElement } from "./dom.ts";
 import { closableRow, uncountedRow } from "./issue-rows.ts";
 import { pagedList } from "./pager.ts";
 import { bugText, closableText, issueText, matcher, parseQuery } from "./search.ts";
+import type { ListListener } from "./view.ts";
 import { reportsIn, sortBugs, type View } from "./view.ts";
 import { share } from "./words.ts";
 
 export interface Lists {
   findBugs(view: View): PageBug[];
   show(view: View): void;
-}
-
-export interface ListListener {
-  onToggle(bug: PageBug, isOpen: boolean): void;
-  onShowBug(id: string): void;
 }
 
 /** The three lists. The status filter is of bugs, so the lists of issues follow only the search and the month. */

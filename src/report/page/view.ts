@@ -60,3 +60,8 @@ export function sortBugs(bugs: PageBug[], { sort, month }: View): PageBug[] {
     .sort((a, b) => b.weight - a.weight || b.time - a.time)
     .map(({ bug }) => bug);
 }
+
+export interface ListListener {
+  onToggle(bug: PageBug, isOpen: boolean): void;
+  onShowBug(id: string): void;
+}

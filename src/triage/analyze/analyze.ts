@@ -1,16 +1,15 @@
 import { analyzeText } from "../../analysis/analyze.ts";
 import { sanitize } from "../../analysis/sanitize.ts";
-import type { Post } from "../../catalog/records/record.ts";
 import { toStoredFacts } from "../../catalog/records/stored-facts.ts";
+import type { Post } from "../../evidence/posts.ts";
+import { recurrenceIn } from "../../evidence/recurrence.ts";
 import { redact, SecretScanner } from "../../logs/secrets/scanner.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
-import { type Facts, showsAnything } from "../../model/facts.ts";
+import { ANALYSIS_VERSION, type Facts, showsAnything } from "../../model/facts.ts";
 import { digest } from "../../text/digest.ts";
 import type { Gathered } from "../gather/gather.ts";
 import { areQuoted } from "../gather/quotes.ts";
 import type { PostText } from "../gather/texts.ts";
 import { PatternWatcher } from "../patterns.ts";
-import { recurrenceIn } from "./recurrence.ts";
 
 export interface Analyzed extends Gathered {
   /** The body first, then the comments that bring evidence, oldest first. */

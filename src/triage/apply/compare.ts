@@ -1,5 +1,6 @@
 import { sort } from "d3-array";
 import type { Bugs } from "../../catalog/bugs/bugs.ts";
+import type { BotState } from "../../catalog/records/bot-state.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Comment, Issue, Tracker } from "../../tracker/tracker.ts";
@@ -7,7 +8,6 @@ import { findOwnComments, TRIAGE_MARKER } from "../own-comments.ts";
 import type { Plan } from "../plan/plan.ts";
 import { commentChange, wasEditedByPerson } from "./comment-change.ts";
 import { labelChanges } from "./label-changes.ts";
-import { dueReleaseNotice } from "./release-notice.ts";
 import type { SkipReason } from "./skip-reason.ts";
 import { findSkipReason } from "./skip-reason.ts";
 import { hasLostSource, namesLostIssue } from "./taken-back.ts";
@@ -66,4 +66,21 @@ export async function compare(tracker: Tracker, input: ApplyInput, options: Comp
       : await labelChanges(tracker, issue, planned.labels, bot),
   };
   return { ...input, existing, skipReason, changes };
+}
+
+/**
+ * The comment that announces a release, if one is due: the issue is open, and its fix was not out when the bot last
+ * answered it. The marker keeps a job that runs again from posting twice, and the record keeps a deleted one away.
+ */
+export async function dueReleaseNotice(
+  tracker: Tracker,
+  { issue, comments, planned }: { issue: Issue; comments: Comment[]; planned: Plan },
+  { commentInputs, announced }: BotState,
+): Promise<string | null> {
+  const notice = planned.releaseNotice;
+  const wasAwaited =
+    commentInputs?.fixState !== undefined && commentInputs.fixState !== "released" && !commentInputs.provisional;
+  if (!notice || !wasAwaited || issue.state !== "open" || announced.includes(notice.version)) return null;
+  const marker = `<!-- inquest:released:${notice.version} -->`;
+  return (await findOwnComments(tracker, comments, marker)).length > 0 ? null : `${notice.text}\n\n${marker}`;
 }

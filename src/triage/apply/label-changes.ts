@@ -1,7 +1,7 @@
 import type { BotState, LabelWrite } from "../../catalog/records/bot-state.ts";
-import type { Issue, LabelEvent, Tracker } from "../../tracker/tracker.ts";
+import { normalizeVersion } from "../../fixes/versions.ts";
+import type { Issue, LabelEvent, Release, Tracker } from "../../tracker/tracker.ts";
 import type { WantedLabel } from "../plan/labels.ts";
-import { allowedLabels } from "./allowed-labels.ts";
 
 export interface LabelChanges {
   add: string[];
@@ -77,4 +77,27 @@ async function ownEvents(tracker: Tracker, events: LabelEvent[], bot: BotState):
 /** GitHub compares labels without regard to case. */
 export function includes(names: string[], name: string): boolean {
   return names.some((other) => other.toLowerCase() === name.toLowerCase());
+}
+
+/** With no releases to check against, a one-digit major version is taken on trust: that can mint ten labels at most. */
+const PLAUSIBLE_MAJOR = /^\d$/;
+
+/** Of these labels, the ones that exist or may be created. */
+export async function allowedLabels(tracker: Tracker, labels: WantedLabel[]): Promise<string[]> {
+  const allowed: string[] = [];
+  for (const { name, create } of labels) {
+    if (
+      create === true ||
+      (await tracker.hasLabel(name)) ||
+      (create && isReleased(create.release, await tracker.releases()))
+    ) {
+      allowed.push(name);
+    }
+  }
+  return allowed;
+}
+
+function isReleased(start: string, releases: Release[]): boolean {
+  if (releases.length === 0) return PLAUSIBLE_MAJOR.test(start);
+  return releases.some(({ tag }) => `${normalizeVersion(tag)}.`.startsWith(`${start}.`));
 }

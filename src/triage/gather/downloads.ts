@@ -1,5 +1,5 @@
 import type { BotState } from "../../catalog/records/bot-state.ts";
-import type { LinkedLog } from "../../catalog/records/record.ts";
+import type { LinkedLog } from "../../evidence/posts.ts";
 import type { Comment } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { cappedUntil } from "../hourly-cap.ts";

@@ -1,5 +1,6 @@
-import type { LinkedLog, Mark } from "../../catalog/records/record.ts";
+import type { Mark } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
+import type { LinkedLog } from "../../evidence/posts.ts";
 import type { Fix } from "../../fixes/fix.ts";
 import { isByMaintainer } from "../../tracker/association.ts";
 import type { Issue } from "../../tracker/tracker.ts";

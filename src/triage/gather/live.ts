@@ -1,11 +1,15 @@
+import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Settings } from "../../config/settings.ts";
+import { collectEvidence } from "../../evidence/evidence.ts";
+import { productThatCrashed } from "../../evidence/found-crashes.ts";
 import { FixFinder } from "../../fixes/find-fix.ts";
-import type { Issue } from "../../tracker/tracker.ts";
+import { OWN_PROJECT } from "../../model/product.ts";
+import { projects } from "../../projects/index.ts";
+import type { Issue, RepositoryName } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import { logPatterns } from "../patterns.ts";
 import type { Reading } from "../reading.ts";
 import { type Gathered, type GatherOptions, gather } from "./gather.ts";
-import { findReleasedVersions } from "./released-versions.ts";
 
 /** An issue as GitHub has just shown it. */
 export interface FetchedIssue {
@@ -41,4 +45,23 @@ export async function gatherLive(
   };
   const gathered = await gather(context, loaded, { ...fetched, comments, complete: true }, options);
   return { ...gathered, releasedVersions: await findReleasedVersions(loaded.record, tracker.repository, fixes) };
+}
+
+/** `/triage fixed-in` often names a version before it is out. This finds those that now are. */
+export async function findReleasedVersions(
+  record: IssueRecord,
+  repository: RepositoryName,
+  fixes: FixFinder,
+): Promise<string[]> {
+  const awaited = record.verdicts.flatMap((verdict) =>
+    verdict.kind === "fixed-in" && !verdict.released ? verdict.version : [],
+  );
+  if (awaited.length === 0) return [];
+  // This repository's releases say nothing of another product's, so there the maintainer's word stands.
+  const [found] = collectEvidence(record).crashes;
+  const crashed = found && productThatCrashed(found);
+  if (crashed && crashed !== OWN_PROJECT && crashed !== projects.repositoryProduct(repository.name)) return awaited;
+  const released: string[] = [];
+  for (const version of awaited) if (await fixes.isReleased(version)) released.push(version);
+  return released;
 }

@@ -1,12 +1,11 @@
 import pMap from "p-map";
-import type { LinkedLog } from "../../catalog/records/record.ts";
 import { toStoredFacts } from "../../catalog/records/stored-facts.ts";
 import type { Host } from "../../config/host.ts";
+import type { LinkedLog } from "../../evidence/posts.ts";
 import { Budget } from "../../logs/budget.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
 import { HOUR_MS, MINUTE_MS } from "../../model/durations.ts";
-import { showsAnything } from "../../model/facts.ts";
+import { ANALYSIS_VERSION, showsAnything } from "../../model/facts.ts";
 import { toTime } from "../../tracker/time.ts";
 import { type Pattern, PatternWatcher } from "../patterns.ts";
 import { readSource } from "./read-source.ts";

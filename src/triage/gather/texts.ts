@@ -1,5 +1,5 @@
-import type { Post } from "../../catalog/records/record.ts";
 import type { Host } from "../../config/host.ts";
+import type { Post } from "../../evidence/posts.ts";
 import { findLinks, type LogLink } from "../../sources/links.ts";
 import { digest } from "../../text/digest.ts";
 import type { Comment, Issue } from "../../tracker/tracker.ts";

@@ -3,16 +3,21 @@
 import type { Bug, Bugs } from "../../catalog/bugs/bugs.ts";
 import { type Failure, toFailure } from "../../catalog/bugs/summary.ts";
 import type { Database } from "../../catalog/database.ts";
-import { collectEvidence } from "../../catalog/records/evidence.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { ForeignVerdict } from "../../catalog/records/verdicts.ts";
+import type { Settings } from "../../config/settings.ts";
+import { collectEvidence } from "../../evidence/evidence.ts";
 import { languageOf } from "../../languages/index.ts";
 import { firstDistinct } from "../../model/caps.ts";
 import { OWN_PROJECT, productVersion } from "../../model/product.ts";
 import { fullName, parseRepositoryName, sameRepository } from "../../tracker/names.ts";
 import type { Repository, RepositoryName } from "../../tracker/tracker.ts";
+import type { RepositoryContext } from "../context.ts";
 import { compareWithFix, type Known } from "./known-bug.ts";
 import type { Matches } from "./match.ts";
+import { match } from "./match.ts";
 import type { Subject } from "./subject.ts";
+import { recordedSubject } from "./subject.ts";
 
 export interface Search {
   database: Database;
@@ -103,4 +108,24 @@ async function knownByVerdict(verdict: ForeignVerdict, matches: Matches, search:
   const failed = { product, version: failure?.product === product ? failure.version : shown, isError: !matches.main };
   const issue = bug?.canonical ?? verdict.issue;
   return { ...compareWithFix({ issue, proof: { kind: "maintainer" }, bug, failed }, repository), repository };
+}
+
+/** Matches an issue that the bot is about to answer. Another repository counts only if GitHub says that it is public now. */
+export async function matchLive(
+  { tracker, database }: RepositoryContext,
+  record: IssueRecord,
+  bugs: Bugs,
+  { rules, alsoSearch }: Settings,
+): Promise<Matches> {
+  const { repository } = tracker;
+  const subject = recordedSubject(record);
+  const matches = match({ subject, bugs, rules, repository });
+  if (!database) return matches;
+  return withElsewhere(matches, {
+    database,
+    here: repository,
+    subject,
+    alsoSearch,
+    mayShow: (other) => tracker.isPublic(other),
+  });
 }

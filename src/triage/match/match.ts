@@ -1,24 +1,20 @@
-import { type Bug, type Bugs, foreignVerdictsOn, isJudged, issueNumbers } from "../../catalog/bugs/bugs.ts";
+import { type Bug, foreignVerdictsOn, isJudged, issueNumbers } from "../../catalog/bugs/bugs.ts";
 import { cameInBurst } from "../../catalog/bugs/bursts.ts";
 import type { Report } from "../../catalog/bugs/connected-reports.ts";
 import { findRelated, MOST_RELATED, type Related, separatedFrom } from "../../catalog/bugs/related.ts";
 import { type Spread, spreadShownOn } from "../../catalog/bugs/spread.ts";
-import {
-  type Evidence,
-  type FoundCrash,
-  type FoundError,
-  productThatCrashed,
-  toolThatRan,
-} from "../../catalog/records/evidence.ts";
 import type { ForeignVerdict } from "../../catalog/records/verdicts.ts";
 import type { Rule } from "../../config/settings.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
+import type { FoundCrash } from "../../evidence/found-crashes.ts";
+import { productThatCrashed, toolThatRan } from "../../evidence/found-crashes.ts";
+import type { FoundError } from "../../evidence/found-errors.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
-import type { RepositoryName } from "../../tracker/tracker.ts";
 import { type BugMatch, compareWithFix, type Known, type Proof } from "./known-bug.ts";
 import { knownByRule, matchingRules } from "./rules.ts";
-import type { Subject } from "./subject.ts";
+import type { MatchInput } from "./subject.ts";
 
 export interface MatchedCrash extends FoundCrash {
   product: Product | null;
@@ -54,13 +50,6 @@ export interface Matches {
   related: Related[];
   /** Earlier reports of the author's bug, other than the canonical one. */
   siblings: number[];
-}
-
-export interface MatchInput {
-  subject: Subject;
-  bugs: Bugs;
-  rules: Rule[];
-  repository: RepositoryName;
 }
 
 /** Finds the known bug, the maintainers' rules and the related issues that a report's evidence leads to. It only reads. */

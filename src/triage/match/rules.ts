@@ -1,13 +1,14 @@
 import satisfies from "semver/functions/satisfies.js";
-import type { Evidence, Source } from "../../catalog/records/evidence.ts";
 import type { Rule } from "../../config/settings.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
+import type { Source } from "../../evidence/sources.ts";
 import type { Facts } from "../../model/facts.ts";
 import { OWN_PROJECT, productVersion, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { digest } from "../../text/digest.ts";
 import { compilePattern } from "../patterns.ts";
 import { compareWithFix, type Known } from "./known-bug.ts";
-import type { MatchInput } from "./match.ts";
+import type { MatchInput } from "./subject.ts";
 
 /** The maintainers' rules that the author's own evidence meets, in the file's order. */
 export function matchingRules(rules: Rule[], { facts, sources }: Evidence): Rule[] {

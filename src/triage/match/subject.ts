@@ -1,10 +1,13 @@
-import { collectEvidence, type Evidence } from "../../catalog/records/evidence.ts";
-import type { IssueRecord, Post } from "../../catalog/records/record.ts";
-import type { EvidenceInput } from "../../catalog/records/sources.ts";
+import type { Bugs } from "../../catalog/bugs/bugs.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Terms } from "../../catalog/search/view.ts";
-import { ANALYSIS_VERSION } from "../../model/analysis-version.ts";
+import type { Rule } from "../../config/settings.ts";
+import { collectEvidence, type Evidence } from "../../evidence/evidence.ts";
+import type { EvidenceInput, Post } from "../../evidence/posts.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Facts } from "../../model/facts.ts";
+import { ANALYSIS_VERSION } from "../../model/facts.ts";
+import type { RepositoryName } from "../../tracker/tracker.ts";
 import { issueTerms, redactIssue } from "../record/terms.ts";
 
 /** What is to be matched. */
@@ -15,6 +18,13 @@ export interface Subject {
   record: EvidenceInput;
   evidence: Evidence;
   terms: Terms;
+}
+
+export interface MatchInput {
+  subject: Subject;
+  bugs: Bugs;
+  rules: Rule[];
+  repository: RepositoryName;
 }
 
 export function recordedSubject(record: IssueRecord): Subject {
@@ -35,7 +45,7 @@ export function unrecordedSubject(
 ): Subject {
   const unsigned = { comment: null, author: "", createdAt: reportedAt, digest: "", isQuoting: false };
   const post: Post = { ...unsigned, facts, analysis: ANALYSIS_VERSION, patterns: [], links: [], moreLinks: 0 };
-  const record = { issue: null, posts: [post], logs: [], codebase, addedAfterClosing: [] };
+  const record = { issue: null, readAt: null, posts: [post], logs: [], codebase, addedAfterClosing: [] };
   const evidence = collectEvidence(record);
   return {
     number: null,

@@ -1,7 +1,8 @@
 import { sort } from "d3-array";
 import type { Related } from "../../catalog/bugs/related.ts";
-import type { Source } from "../../catalog/records/evidence.ts";
-import type { IssueRecord, LinkedLog } from "../../catalog/records/record.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
+import type { LinkedLog } from "../../evidence/posts.ts";
+import type { Source } from "../../evidence/sources.ts";
 import type { Facts, Sign } from "../../model/facts.ts";
 import { isDocument, isOtherDocument } from "../../sources/file-names.ts";
 import { baseName } from "../../text/paths.ts";
@@ -58,20 +59,9 @@ export function isFault(findings: Findings): boolean {
 }
 
 /** Whether the issue is tied to a known bug. A duplicate mark alone is already on everybody's screen. */
-function hasMatch({ known, elsewhere, main, error, hasVerdict }: Findings): boolean {
+export function hasMatch({ known, elsewhere, main, error, hasVerdict }: Findings): boolean {
   if (elsewhere) return true;
   return known !== null && (Boolean(main ?? error) || hasVerdict || known.proof.kind === "rule");
-}
-
-/** What `comment: matches` speaks for: a match, a leak or an unread log. */
-export function isUrgent(findings: Findings): boolean {
-  const { others, rules, leaks, gaps } = findings;
-  const isMatched = hasMatch(findings) || others.some(({ known }) => known) || rules.some(({ note }) => note);
-  return isMatched || leaks.length > 0 || gaps.some(({ kind }) => kind === "failed");
-}
-
-export function isWorthSaying(findings: Findings): boolean {
-  return isFault(findings) || isUrgent(findings) || findings.others.length + findings.logs.length > 0;
 }
 
 /** Whether a project's reader knew the text's form, so that finding nothing in it means that there is nothing. */

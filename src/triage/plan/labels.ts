@@ -1,6 +1,6 @@
 import parseVersion from "semver/functions/parse.js";
-import { toolThatRan } from "../../catalog/records/evidence.ts";
 import type { Settings } from "../../config/settings.ts";
+import { toolThatRan } from "../../evidence/found-crashes.ts";
 import { OWN_PROJECT, type Product, productVersion, providerOfProduct, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { baseName } from "../../text/paths.ts";

@@ -6,7 +6,9 @@ import { isProven } from "../match/known-bug.ts";
 import type { Matches } from "../match/match.ts";
 import { renderComment } from "../wording/comment.ts";
 import { releaseNotice } from "../wording/known-bug.ts";
-import { type Findings, isUrgent, isWorthSaying, toFindings } from "./findings.ts";
+import { type Findings, toFindings } from "./findings.ts";
+import type { Item } from "./items.ts";
+import { isNews, listItems } from "./items.ts";
 import { labelsFor, type WantedLabel } from "./labels.ts";
 
 /** The comment and labels that an issue should have. */
@@ -37,10 +39,6 @@ export interface PlanInput {
   importing: boolean;
 }
 
-// Sample: [Feature request] …, Proposal: …, Add support for …, How do I …?
-const NOT_A_BUG_REPORT =
-  /^\W{0,3}(?:feat(?:ure)?\b|enhancement|new (?:resource|data source)|proposal|rfc\b|request|question|docs?\b|documentation|add |allow |support |how |is (?:it|there) )|feature request/i;
-
 /** Decides what the issue should have, with no I/O. It does not look at what the issue has now. */
 export function plan({ record, matches, settings, repository, host, importing }: PlanInput): Plan {
   if (isIgnored(record))
@@ -56,7 +54,8 @@ export function plan({ record, matches, settings, repository, host, importing }:
     };
   const findings = toFindings(record, matches, host.limits.links, settings.suggestRelated);
   const place = { repository, webUrl: host.webUrl, issue: record.number };
-  const comment = speaks(record, findings, settings) ? renderComment(findings, place, importing) : null;
+  const items = listItems(findings, { title: record.issue?.title ?? "", settings, importing });
+  const comment = speaks(record, items, settings) ? renderComment(items, findings, place) : null;
   const labels = labelsFor(findings, settings, repository);
   const followsBugs = comment !== null || labels.length > 0 || findings.error !== null;
   const { known } = findings;
@@ -74,12 +73,9 @@ export function plan({ record, matches, settings, repository, host, importing }:
   };
 }
 
-function speaks({ bot, issue }: IssueRecord, findings: Findings, { comment, suggestRelated }: Settings): boolean {
-  if (bot.asked || comment === "always") return true;
-  if (comment === "never") return false;
-  const hasSuggestion =
-    suggestRelated && findings.shownRelated.length > 0 && !NOT_A_BUG_REPORT.test(issue?.title ?? "");
-  return hasSuggestion || (comment === "matches" ? isUrgent(findings) : isWorthSaying(findings));
+function speaks({ bot }: IssueRecord, items: Item[], settings: Settings): boolean {
+  if (bot.asked || settings.comment === "always") return true;
+  return settings.comment !== "never" && items.some((item) => isNews(item, settings));
 }
 
 function citedIssues(findings: Findings): number[] {

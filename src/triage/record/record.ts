@@ -1,7 +1,10 @@
 import type { Bugs } from "../../catalog/bugs/bugs.ts";
-import { collectEvidence } from "../../catalog/records/evidence.ts";
-import { hasOldAnalysis, type IssueRecord, type Post } from "../../catalog/records/record.ts";
+import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
+import { addedAfterClosing } from "../../evidence/edits.ts";
+import { collectEvidence } from "../../evidence/evidence.ts";
+import type { Post } from "../../evidence/posts.ts";
+import { hasOldAnalysis } from "../../evidence/posts.ts";
 import type { Fix } from "../../fixes/fix.ts";
 import { mergeFixes } from "../../fixes/status.ts";
 import type { Issue } from "../../tracker/tracker.ts";
@@ -9,7 +12,6 @@ import type { Analyzed } from "../analyze/analyze.ts";
 import type { RepositoryContext } from "../context.ts";
 import { spend } from "../hourly-cap.ts";
 import { isStale, linksWithinLimit, mergeLogs, overlay, toHeader } from "../reading.ts";
-import { addedAfterClosing } from "./after-closing.ts";
 import { findPackages } from "./packages.ts";
 import { issueTerms, redactIssue } from "./terms.ts";
 

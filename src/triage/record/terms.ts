@@ -1,6 +1,6 @@
-import type { Evidence } from "../../catalog/records/evidence.ts";
 import { searchTerms } from "../../catalog/search/terms.ts";
 import type { Terms } from "../../catalog/search/view.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
 import { SecretScanner } from "../../logs/secrets/scanner.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 

@@ -3,9 +3,10 @@ import { code, count, fence, joined } from "../../text/markdown.ts";
 import type { MatchedCrash } from "../match/match.ts";
 import { TRIAGE_MARKER } from "../own-comments.ts";
 import type { Findings } from "../plan/findings.ts";
+import type { Item, ItemOf } from "../plan/items.ts";
 import { otherCrashLine, stackRows } from "./crash.ts";
 import { proofSentence } from "./known-bug.ts";
-import { authorsLead, otherLead } from "./leads.ts";
+import { wordLead } from "./leads.ts";
 import { errorPhrase } from "./log.ts";
 import type { CommentPlace } from "./names.ts";
 import { bullets, gapLine, leakWarning, relatedItems, spreadLine, whatWasRead } from "./notes.ts";
@@ -14,30 +15,31 @@ export const RERUN_HINT = "maintainers can re-run this with `/triage`";
 
 const IMPORT_NOTE =
   "This repository's history is still being imported. This comment will be updated when that is done.";
-const MOST_NOTES = 5;
-const LONGEST_NOTE = 2000;
 
-/** The first line is the answer. What is new follows, and detail is folded away. */
-export function renderComment(findings: Findings, place: CommentPlace, importing: boolean): string {
-  const { main, others, rules, shownRelated, evidence } = findings;
-  const gaps = findings.gaps.filter(({ kind }) => kind !== "minor").map(gapLine);
-  const leak = leakWarning(findings, place);
-  const lead = authorsLead(findings, place, importing) ?? otherLead(findings, place, leak, gaps);
-  const otherGaps = lead.covers === "gap" ? gaps.slice(1) : gaps;
-  const otherCrashes = others.map((crash) => otherCrashLine(crash, place));
-  const notes = rules.flatMap(({ note }) => note?.slice(0, LONGEST_NOTE).trim() ?? []);
+/** The first item is the answer. What is new follows, and detail is folded away. */
+export function renderComment(items: Item[], findings: Findings, place: CommentPlace): string {
+  const { main, evidence } = findings;
+  const [first = { kind: "nothing" }, ...rest] = items;
+  const lead = wordLead(first, findings, place);
+  const all = <Kind extends Item["kind"]>(kind: Kind, among: Item[]): ItemOf<Kind>[] =>
+    among.filter((item): item is ItemOf<Kind> => item.kind === kind);
+  const gaps = all("gap", rest).map(({ gap }) => gapLine(gap));
+  const others = all("other-crashes", items).flatMap(({ crashes }) =>
+    crashes.map((crash) => otherCrashLine(crash, place)),
+  );
+
   return joined("\n\n", [
     joined("\n", [`**${lead.headline}**`, lead.next]),
-    leak && lead.covers !== "leak" && `> [!WARNING]\n> ${leak.join(" ")}`,
-    findings.spread && spreadLine(findings.spread),
-    ...notes.slice(0, MOST_NOTES),
+    ...all("leak", rest).map(({ leaks }) => `> [!WARNING]\n> ${leakWarning(leaks, place).join(" ")}`),
+    ...all("spread", rest).map(({ spread }) => spreadLine(spread)),
+    ...all("note", items).map(({ text }) => text),
     ...(lead.blocks ?? []),
-    others.length > 0 && joined("\n", [main && "Other crashes:", bullets(otherCrashes, otherCrashes.length)]),
+    others.length > 0 && joined("\n", [main && "Other crashes:", bullets(others, others.length)]),
     evidence.moreCrashes > 0 &&
       `Not shown: ${count(evidence.moreCrashes, "further crash", "further crashes")}, past the limit of ${evidence.crashes.length}.`,
-    otherGaps.length === 1 ? otherGaps[0] : bullets(otherGaps),
-    shownRelated.length > 0 && lead.covers !== "related" && `Possibly related:\n${relatedItems(findings, place)}`,
-    importing && IMPORT_NOTE,
+    gaps.length === 1 ? gaps[0] : bullets(gaps),
+    ...all("related", rest).map(({ related }) => `Possibly related:\n${relatedItems(related, place)}`),
+    ...all("importing", rest).map(() => IMPORT_NOTE),
     main?.fingerprint && details(main, findings, place),
     (main !== null || others.length > 0) && footer(findings),
     TRIAGE_MARKER,

@@ -1,4 +1,5 @@
-import { type FoundCrash, toolThatRan } from "../../catalog/records/evidence.ts";
+import type { FoundCrash } from "../../evidence/found-crashes.ts";
+import { toolThatRan } from "../../evidence/found-crashes.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Frame } from "../../model/facts.ts";

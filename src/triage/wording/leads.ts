@@ -1,44 +1,72 @@
 // The start of a comment: the answer, and what goes with it.
 
-import { toolThatRan } from "../../catalog/records/evidence.ts";
-import { OWN_PROJECT } from "../../model/product.ts";
+import { toolThatRan } from "../../evidence/found-crashes.ts";
+import type { Facts } from "../../model/facts.ts";
+import { projects } from "../../projects/index.ts";
 import { isTrouble } from "../../signatures/rules.ts";
 import { joined } from "../../text/markdown.ts";
 import { isProven, type Known } from "../match/known-bug.ts";
 import type { MatchedCrash } from "../match/match.ts";
-import { type Findings, isUnderstood } from "../plan/findings.ts";
-import { excerpt, provenance, upstreamNote, whereItCrashed } from "./crash.ts";
+import { awaitsLog, type Findings, isUnderstood } from "../plan/findings.ts";
+import type { CrashRequest, Item, ItemOf } from "../plan/items.ts";
+import { excerpt, ownerName, provenance, upstreamNote, whereItCrashed } from "./crash.ts";
 import { advice, knownSentence, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
 import { type CommentPlace, quietLink, setup } from "./names.ts";
-import { noStackLines } from "./no-stack.ts";
-import { relatedItems, whatWasRead } from "./notes.ts";
+import { gapLine, leakWarning, relatedItems, whatWasRead } from "./notes.ts";
 
 export interface Lead {
   headline: string;
   /** The line under the headline. */
   next?: string | null;
   blocks?: (string | null | undefined)[];
-  /** What the lead has already said, and the rest of the comment leaves out. */
-  covers?: "leak" | "gap" | "related";
 }
 
-/** The lead for the author's own crash, bug or log. Null if they show none. */
-export function authorsLead(findings: Findings, place: CommentPlace, importing: boolean): Lead | null {
-  const { main, answer, stacklessCrash, logs, evidence } = findings;
-  if (main?.fingerprint) return crashLead(main, findings, place, importing);
-  if (answer) return knownLead(answer, findings, place);
-  if (stacklessCrash) {
-    const shown = main
-      ? crashEvidence(main, findings, place)
-      : setup(evidence.facts, stacklessCrash.sign?.provider ?? null);
-    return { ...noStackLines(findings), blocks: [shown] };
+const REQUESTS: Record<CrashRequest, string> = {
+  "look-at-callback": "That function is not this repository's code, which only called it. Please look there first.",
+  "rest-of-stack": "The stack is cut short: please add the rest of it.",
+  version: "Please add the version that you run, if the report lacks it.",
+};
+
+export function wordLead(item: Item, findings: Findings, place: CommentPlace): Lead {
+  const { main, stacklessCrash, evidence } = findings;
+  switch (item.kind) {
+    case "crash":
+      return crashLead(item, findings, place);
+    case "match":
+      return knownLead(item.known, findings, place);
+    case "no-stack": {
+      const shown = main
+        ? crashEvidence(main, findings, place)
+        : setup(evidence.facts, stacklessCrash?.sign?.provider ?? null);
+      return { ...noStackLines(findings), blocks: [shown] };
+    }
+    case "log": {
+      const [headline, next] = logLines(item.logs, findings, place);
+      return { headline, next };
+    }
+    case "leak": {
+      const [headline, next] = leakWarning(item.leaks, place);
+      return { headline, next };
+    }
+    case "other-crashes":
+      return {
+        headline: item.crashes.length > 1 ? "Comments here report crashes." : "A comment here reports a crash.",
+      };
+    case "note":
+      return { headline: "A note from the maintainers:" };
+    case "gap":
+      return { headline: gapLine(item.gap), next: errorAndSetup(evidence.facts) };
+    case "related": {
+      const headline =
+        item.related.length > 1 ? "These earlier issues may be related." : "This earlier issue may be related.";
+      return { headline, blocks: [relatedItems(item.related, place), errorAndSetup(evidence.facts)] };
+    }
+    case "nothing":
+    case "spread":
+    case "importing":
+      return emptyLead(findings, place);
   }
-  if (logs.some(({ own }) => own) || (logs.length > 0 && findings.others.length === 0)) {
-    const [headline, next] = logLines(findings, place);
-    return { headline, next };
-  }
-  return null;
 }
 
 /** What was pasted is on the screen already, so only a crash from a file is quoted. */
@@ -46,38 +74,25 @@ function crashEvidence(main: MatchedCrash, { evidence }: Findings, place: Commen
   return joined("\n", [main.source.file && excerpt(main), provenance(main, place, evidence.codebase)]);
 }
 
-function crashLead(main: MatchedCrash, findings: Findings, place: CommentPlace, importing: boolean): Lead {
-  const { answer } = findings;
+function crashLead(item: ItemOf<"crash">, findings: Findings, place: CommentPlace): Lead {
+  const { crash: main, known: answer, requests, isProvisional } = item;
   const blocks = [crashEvidence(main, findings, place)];
   if (answer) {
     const whose = answer.repository ? alsoHere(findings) : upstreamNote(main);
     const next = joined(" ", [advice(answer, toolThatRan(main)?.name ?? null), whose]);
     return { headline: knownSentence(answer, "crash", "You"), next, blocks };
   }
-  const searched = importing ? "No match so far." : "No earlier issue is known to be the same crash.";
+  const searched = isProvisional ? "No match so far." : "No earlier issue is known to be the same crash.";
   const unproven = isTrouble(main.grounds)
     ? "The cause often lies outside the code, such as a lack of memory, a missing file or the network, so it is not matched."
     : "Its stack does not show for certain which bug it is.";
   const news = main.fingerprint?.keys.length ? searched : unproven;
   const headline = `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`;
-  return { headline, next: joined(" ", [upstreamNote(main), ...requests(main)]), blocks };
+  return { headline, next: joined(" ", [upstreamNote(main), ...requests.map((request) => REQUESTS[request])]), blocks };
 }
 
 function alsoHere({ known }: Findings): string | null {
   return known?.issue ? `In this repository it was first reported in #${known.issue}.` : null;
-}
-
-/** What would help with a crash that matches nothing. */
-function requests({ crash, fingerprint, product, isInCallback }: MatchedCrash): string[] {
-  if (isInCallback) {
-    return ["That function is not this repository's code, which only called it. Please look there first."];
-  }
-  return [
-    ...(crash.isCutShort && !fingerprint?.keys.length ? ["The stack is cut short: please add the rest of it."] : []),
-    ...(product === OWN_PROJECT && !crash.version
-      ? ["Please add the version that you run, if the report lacks it."]
-      : []),
-  ];
 }
 
 function knownLead(known: Known, findings: Findings, place: CommentPlace): Lead {
@@ -98,27 +113,15 @@ function knownLead(known: Known, findings: Findings, place: CommentPlace): Lead 
   };
 }
 
-/** For a report with no crash, no match and no log of the author's. */
-export function otherLead(
-  findings: Findings,
-  place: CommentPlace,
-  leak: [string, string] | null,
-  gaps: string[],
-): Lead {
-  const { evidence, others, rules, shownRelated } = findings;
+function errorAndSetup(facts: Facts): string {
+  const error = leadingError(facts.errors);
+  return joined(" · ", [error && errorPhrase(error), setup(facts, error?.provider ?? null)]);
+}
+
+function emptyLead(findings: Findings, place: CommentPlace): Lead {
+  const { evidence } = findings;
   const error = leadingError(evidence.facts.errors);
   const ran = setup(evidence.facts, error?.provider ?? null);
-  const errorAndRan = joined(" · ", [error && errorPhrase(error), ran]);
-  if (leak) return { headline: leak[0], next: leak[1], covers: "leak" };
-  if (others.length > 0)
-    return { headline: others.length > 1 ? "Comments here report crashes." : "A comment here reports a crash." };
-  if (rules.some(({ note }) => note)) return { headline: "A note from the maintainers:" };
-  if (gaps[0]) return { headline: gaps[0], next: errorAndRan, covers: "gap" };
-  if (shownRelated.length > 0) {
-    const headline =
-      shownRelated.length > 1 ? "These earlier issues may be related." : "This earlier issue may be related.";
-    return { headline, blocks: [relatedItems(findings, place), errorAndRan], covers: "related" };
-  }
   const sources = evidence.sources.map(({ facts }) => facts);
   const isForeign = sources.some((facts) => facts.hasUnknownFailure || (facts.debugLog && !isUnderstood(facts)));
   if (error)
@@ -130,4 +133,24 @@ export function otherLead(
     ? "The report has output in a form that this bot cannot read."
     : "Nothing found: no crash, error or debug log.";
   return { headline, next: ran, blocks: [whatWasRead(findings, place)] };
+}
+
+/** What to say of a crash with no stack: what died, and what to send or do. */
+export function noStackLines(findings: Findings): { headline: string; next: string | null } {
+  const { main, stacklessCrash, gaps, evidence } = findings;
+  const sign = stacklessCrash?.sign ?? null;
+  const described = sign && projects.describeSign(sign, evidence.facts);
+  if (described && stacklessCrash?.kind === "killed") {
+    return { headline: `${described.clause}.`, next: described.hint ?? null };
+  }
+  const subject = main ? joined(" in ", ["A crash", ownerName(main)]) : described?.clause;
+  const searched = gaps.some(({ kind }) => kind !== "minor") ? "what was read" : "the report";
+  const isCutShort = main && (main.crash.isCutShort || main.crash.frames.length > 0);
+  return {
+    headline: `${subject}, but ${isCutShort ? "its stack trace is cut short" : `${searched} has no stack trace`}.`,
+    // A log that is still to be read may hold the stack.
+    next: awaitsLog(findings)
+      ? null
+      : projects.stackRequest({ crash: main?.crash ?? null, sign, facts: evidence.facts }),
+  };
 }

@@ -1,5 +1,5 @@
 import { mergeFacts } from "../../analysis/merge.ts";
-import type { Source } from "../../catalog/records/evidence.ts";
+import type { Source } from "../../evidence/sources.ts";
 import type { LoggedError } from "../../model/facts.ts";
 import { projects } from "../../projects/index.ts";
 import { code, count, joined, joinWithAnd } from "../../text/markdown.ts";
@@ -27,7 +27,8 @@ export function leadingError(errors: LoggedError[]): LoggedError | undefined {
 
 /** Two lines on what the logs show, so that nobody has to open them. They keep to one person's evidence. */
 export function logLines(
-  { logs, evidence, gaps, others }: Findings,
+  logs: Source[],
+  { evidence, gaps, others }: Findings,
   place: CommentPlace,
 ): [headline: string, detail: string] {
   const person = logs[0];

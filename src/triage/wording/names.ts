@@ -1,4 +1,4 @@
-import type { Source } from "../../catalog/records/evidence.ts";
+import type { Source } from "../../evidence/sources.ts";
 import type { Facts, Frame } from "../../model/facts.ts";
 import { OWN_PROJECT, type Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";

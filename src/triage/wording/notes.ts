@@ -1,6 +1,6 @@
 import type { Related } from "../../catalog/bugs/related.ts";
 import type { Spread } from "../../catalog/bugs/spread.ts";
-import type { Source } from "../../catalog/records/evidence.ts";
+import type { Source } from "../../evidence/sources.ts";
 import { code, count, joined, joinWithAnd, sentence } from "../../text/markdown.ts";
 import type { Findings, Gap } from "../plan/findings.ts";
 import { type CommentPlace, quietLink, sourceName, versionName } from "./names.ts";
@@ -20,9 +20,9 @@ export function bullets(items: string[], most = MOST_LISTED): string {
   return shown.map((item) => `- ${item}`).join("\n");
 }
 
-export function relatedItems({ shownRelated }: Findings, place: CommentPlace): string {
+export function relatedItems(related: Related[], place: CommentPlace): string {
   return bullets(
-    shownRelated.map(
+    related.map(
       ({ number, title, reason, isOpen }) =>
         `${quietLink(place, number)} ${code(title, 100)} (${isOpen ? "open" : "closed"}, ${REASONS[reason]})`,
     ),
@@ -43,8 +43,7 @@ export function spreadLine({ reports, versions, isBursting }: Spread): string {
 }
 
 /** Names the file, but neither the value nor its line: the comment is public. */
-export function leakWarning({ leaks }: Findings, place: CommentPlace): [headline: string, advice: string] | null {
-  if (leaks.length === 0) return null;
+export function leakWarning(leaks: Source[], place: CommentPlace): [headline: string, advice: string] {
   // Not as a link, which would hand the secret to every reader.
   const places = leaks.map((source) => (source.file ? code(source.file.name, 80) : sourceName(source, place)));
   const named = [...new Set(places)];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { analyzeText } from "../../../src/analysis/analyze.ts";
-import * as generic from "../../../src/projects/generic/errors.ts";
+import * as generic from "../../../src/errors/key.ts";
 import { errorKey, errorText } from "../../../src/projects/terraform/error-key.ts";
 
 const keyOf = (error) => errorKey(error) ?? generic.errorKey(error);

@@ -1,18 +1,10 @@
+import type { Diagnostic } from "../../../errors/forms.ts";
+import { isAboutConfiguration } from "../../../errors/own-trouble.ts";
 import { CAPS } from "../../../model/caps.ts";
 import type { Facts, LoggedError } from "../../../model/facts.ts";
-import { isAboutConfiguration } from "../../own-trouble.ts";
 import { ADDRESS, providerOfType } from "../addresses.ts";
 import { FAULT_SUMMARY } from "../provider-faults.ts";
 import { isSymptom } from "./signs.ts";
-
-/** An error's lines, whichever form they came in. */
-export interface Diagnostic {
-  headline: string;
-  /** The lines that say where it is: `with …`, `on … line …` and the source code. */
-  place: string[];
-  detail: string[];
-  line: number;
-}
 
 // Sample: aws_s3_bucket.bucket: lifecycle_rule.0: invalid or unknown key: count
 const LEADING_ADDRESS = new RegExp(

@@ -1,9 +1,11 @@
+import type { PlacedError } from "../../../errors/forms.ts";
 import type { PrintedCrash } from "../../../languages/language.ts";
 import type { Line } from "../../../logs/lines/line.ts";
-import { type Crash, distinctSigns, type Facts, type Sign } from "../../../model/facts.ts";
+import type { LoggedError } from "../../../model/facts.ts";
+import { type Crash, distinctErrors, distinctSigns, type Facts, type Sign } from "../../../model/facts.ts";
 import type { ProjectReader } from "../../project.ts";
 import { CrashOwners } from "./crashes.ts";
-import { ErrorReader } from "./errors.ts";
+import { withType } from "./diagnostic.ts";
 import { isListing, readOutput } from "./output.ts";
 import { ProseReader } from "./prose.ts";
 import { RunReader } from "./run.ts";
@@ -16,18 +18,16 @@ export class TerraformReader implements ProjectReader {
   readonly #run = new RunReader(this.#versions);
   readonly #prose = new ProseReader(this.#versions);
   readonly #owners = new CrashOwners(this.#versions, this.#run);
-  readonly #errors = new ErrorReader();
   #signs: Sign[] = [];
   #isListing = false;
 
   wantsNextLine(mayBeProse: boolean): boolean {
     const isInField = mayBeProse && this.#prose.wantsNextLine;
-    return this.#isListing || this.#owners.wantsNextLine || this.#errors.wantsNextLine || isInField;
+    return this.#isListing || this.#owners.wantsNextLine || isInField;
   }
 
   read(line: Line, mayBeProse: boolean): void {
     this.#owners.read(line);
-    this.#errors.read(line);
     this.#run.read(line);
     readOutput(line, this.#versions);
     this.#isListing = isListing(line);
@@ -40,9 +40,9 @@ export class TerraformReader implements ProjectReader {
     return this.#owners.crashStartsAt(line);
   }
 
-  finish(): Partial<Facts> {
+  finish(read: PlacedError[]): Partial<Facts> {
     const affectedTypes = [...this.#prose.affectedTypes];
-    const errors = this.#errors.finish(this.#onlyType());
+    const errors = withOnlyType(read, this.#onlyType());
     const run = this.#run.finish();
     for (const { resource, resourceType } of errors)
       if (resource && resourceType) this.#versions.resourceType(resourceType);
@@ -62,4 +62,10 @@ export class TerraformReader implements ProjectReader {
     const [only = null, ...others] = named.size > 0 ? named : mentionedTypes;
     return others.length === 0 ? only : null;
   }
+}
+
+/** An error that says nothing of where it is, is taken to be about the one resource type that the text names. */
+function withOnlyType(read: PlacedError[], type: string | null): LoggedError[] {
+  const isOnly = type && read.every(({ error }) => (error.resourceType ?? type) === type);
+  return distinctErrors(read.map(({ error, hasPlace }) => (isOnly && !hasPlace ? withType(error, type) : error)));
 }

@@ -12,15 +12,11 @@ const SIGNS: Trigger[] = [
 ];
 
 const ERRORS: Trigger[] = [
-  { literal: "Error: ", sample: "Error: Unsupported argument" },
   { literal: "d inconsistent", sample: "Provider produced inconsistent final plan" },
   { literal: "d invalid ", sample: "Provider returned invalid result object after apply" },
   { literal: "Value Conversion", sample: "Value Conversion Error" },
   { literal: "ffs didn", sample: "aws_vpc.main: diffs didn't match during apply." },
-  { literal: "occurred:", sample: "1 error(s) occurred:\n\n* aws_vpc.main: invalid CIDR" },
-  { literal: "Errors:", sample: "Errors:\n\n* aws_vpc.main: invalid CIDR" },
   { literal: "[ERROR] vertex", sample: '2024-01-02T03:04:05.678Z [ERROR] vertex "aws_vpc.main" error: invalid CIDR' },
-  { literal: 'y": "error', sample: '"severity": "error",\n"summary": "Unsupported argument",' },
   {
     literal: 'l":"error',
     sample: '{"@level":"error","@message":"Error: Unsupported argument","@module":"terraform.ui"}',

@@ -1,7 +1,13 @@
-import type { LoggedError } from "../../model/facts.ts";
-import { shortText, tellingWords, withoutAction } from "../error-words.ts";
-import { isAboutConfiguration, isOwnTrouble } from "../own-trouble.ts";
-import type { ErrorKey } from "../project.ts";
+import type { LoggedError } from "../model/facts.ts";
+import { isAboutConfiguration, isOwnTrouble } from "./own-trouble.ts";
+import { shortText, tellingWords, withoutAction } from "./words.ts";
+
+export interface ErrorKey {
+  /** Two errors that share any of these are the same error. */
+  keys: string[];
+  /** Whether the error's form blames the project. If not, as with an API's refusal, it may be the reporter's doing. */
+  blamesProject: boolean;
+}
 
 const LEAST_WORDS = 4;
 const LEAST_WORDS_OF_CAUSE = 3;

@@ -1,14 +1,14 @@
 import { sort } from "d3-array";
-import { withContext } from "../../analysis/merge.ts";
-import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
-import type { Stack } from "../../languages/stack.ts";
-import type { Codebase } from "../../model/codebase.ts";
-import type { Crash, Facts } from "../../model/facts.ts";
-import type { Product } from "../../model/product.ts";
-import { projects } from "../../projects/index.ts";
-import { classify, findCulprit, isInCallback } from "../../signatures/classify.ts";
-import { type Fingerprint, fingerprintStack, shareKey } from "../../signatures/fingerprint.ts";
-import type { Grounds } from "../../signatures/rules.ts";
+import { withContext } from "../analysis/merge.ts";
+import { compareVersions, normalizeVersion } from "../fixes/versions.ts";
+import type { Stack } from "../languages/stack.ts";
+import type { Codebase } from "../model/codebase.ts";
+import type { Crash, Facts } from "../model/facts.ts";
+import type { Product } from "../model/product.ts";
+import { projects } from "../projects/index.ts";
+import { classify, findCulprit, isInCallback } from "../signatures/classify.ts";
+import { type Fingerprint, fingerprintStack, shareKey } from "../signatures/fingerprint.ts";
+import type { Grounds } from "../signatures/rules.ts";
 import type { Source } from "./sources.ts";
 
 export interface FoundCrash {

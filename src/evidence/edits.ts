@@ -1,12 +1,13 @@
-import { failureDigest } from "../../catalog/records/evidence.ts";
-import { hasOldAnalysis, type IssueRecord } from "../../catalog/records/record.ts";
-import { collectSources, type Source } from "../../catalog/records/sources.ts";
+import { failureDigest } from "./evidence.ts";
+import type { EvidenceInput } from "./posts.ts";
+import { hasOldAnalysis } from "./posts.ts";
+import { collectSources, type Source } from "./sources.ts";
 
 /**
  * The crashes and errors that were edited into an issue while it was closed. GitHub does not say when a text was
  * edited, so this can only be seen by comparing one reading with the one before.
  */
-export function addedAfterClosing(before: IssueRecord, after: IssueRecord, isFullRun: boolean): string[] {
+export function addedAfterClosing(before: EvidenceInput, after: EvidenceInput, isFullRun: boolean): string[] {
   const closedAt = after.issue?.state === "closed" ? after.issue.closedAt : null;
   if (!closedAt || before.issue?.closedAt !== closedAt) return [];
   // A comment that is not on record had no evidence, if the whole thread was read, by this analysis.

@@ -1,6 +1,7 @@
-import type { Crash, Facts } from "../../model/facts.ts";
-import { projects } from "../../projects/index.ts";
-import type { IssueRecord, LinkedLog, Post } from "./record.ts";
+import type { Codebase } from "../model/codebase.ts";
+import type { Crash, Facts } from "../model/facts.ts";
+import { projects } from "../projects/index.ts";
+import type { EvidenceInput, LinkedLog, Post } from "./posts.ts";
 
 /** One text that was read: what a post pastes, or one file behind one of its links. */
 export interface Source {
@@ -11,8 +12,6 @@ export interface Source {
   /** Whether it comes from the issue's author. */
   own: boolean;
 }
-
-export type EvidenceInput = Pick<IssueRecord, "issue" | "posts" | "logs" | "codebase" | "addedAfterClosing">;
 
 /** GitHub's name for every deleted account, so two posts by it need not be by one person. */
 const GHOST = "ghost";
@@ -47,14 +46,14 @@ export function personKey(source: Source): string {
   return knownAuthor(source) ?? `#${source.post.comment}`;
 }
 
-export function withProjectVersion(facts: Facts, codebase: IssueRecord["codebase"]): Facts {
+export function withProjectVersion(facts: Facts, codebase: Codebase | null): Facts {
   return codebase && facts.versionMentions
     ? { ...facts, projectVersion: projects.projectVersion(facts, codebase) }
     : facts;
 }
 
 /** Such a trace is not this repository's crash, and must not hide the error that it came with. */
-function withoutPassedOn(facts: Facts, codebase: IssueRecord["codebase"]): Facts {
+function withoutPassedOn(facts: Facts, codebase: Codebase | null): Facts {
   const crashes = facts.crashes.filter((crash) => !(codebase && projects.isPassedOn(crash, facts, codebase)));
   if (crashes.length === facts.crashes.length) return facts;
   return { ...facts, crashes, ...(crashes.length + facts.errors.length === 0 && { hasUnknownFailure: true }) };

@@ -1,14 +1,12 @@
 import { group } from "d3-array";
-import { mergeFacts } from "../../analysis/merge.ts";
-import type { Codebase } from "../../model/codebase.ts";
-import type { Crash, Facts, LoggedError } from "../../model/facts.ts";
-import { digest } from "../../text/digest.ts";
+import { mergeFacts } from "../analysis/merge.ts";
+import type { Codebase } from "../model/codebase.ts";
+import type { Crash, Facts, LoggedError } from "../model/facts.ts";
+import { digest } from "../text/digest.ts";
 import { distinctFound, type FoundCrash, findCrashes } from "./found-crashes.ts";
 import { type FoundError, findErrors } from "./found-errors.ts";
-import { collectSources, type EvidenceInput, personKey, type Source, withProjectVersion } from "./sources.ts";
-
-export { productThatCrashed, toolThatRan } from "./found-crashes.ts";
-export type { FoundCrash, FoundError, Source };
+import type { EvidenceInput } from "./posts.ts";
+import { collectSources, personKey, type Source, withProjectVersion } from "./sources.ts";
 
 /** A record's evidence, with each person's kept apart. */
 export interface Evidence {

@@ -1,6 +1,6 @@
-import type { Post } from "../../catalog/records/record.ts";
-import { sentencesIn } from "../../fixes/comments/sentences.ts";
-import { compareVersions, normalizeVersion } from "../../fixes/versions.ts";
+import { sentencesIn } from "../fixes/comments/sentences.ts";
+import { compareVersions, normalizeVersion } from "../fixes/versions.ts";
+import type { Post } from "./posts.ts";
 
 // Most texts have none of these, and need no parsing: "Still happens in v1.10.3"
 const KEYWORD = /still|persist|again|\bback\b|(?:not|n['’]t) (?:\w+ )?(?:fix|resolve|solve)|same|repro/i;

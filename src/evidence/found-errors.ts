@@ -1,9 +1,9 @@
-import { firstDistinct } from "../../model/caps.ts";
-import type { Codebase } from "../../model/codebase.ts";
-import type { Facts, LoggedError } from "../../model/facts.ts";
-import { OWN_PROJECT, type Product, productVersion, providerProduct } from "../../model/product.ts";
-import { projects } from "../../projects/index.ts";
-import { type Fingerprint, fingerprintError } from "../../signatures/fingerprint.ts";
+import { firstDistinct } from "../model/caps.ts";
+import type { Codebase } from "../model/codebase.ts";
+import type { Facts, LoggedError } from "../model/facts.ts";
+import { OWN_PROJECT, type Product, productVersion, providerProduct } from "../model/product.ts";
+import { projects } from "../projects/index.ts";
+import { type Fingerprint, fingerprintError } from "../signatures/fingerprint.ts";
 import type { Source } from "./sources.ts";
 
 /** An error of the author that can name a bug. */

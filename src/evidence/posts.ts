@@ -1,0 +1,61 @@
+// What was read of an issue. `catalog/records/` stores these.
+
+import type { Codebase } from "../model/codebase.ts";
+import type { Facts } from "../model/facts.ts";
+import { ANALYSIS_VERSION } from "../model/facts.ts";
+
+/** The issue's body, or a comment that brings evidence. */
+export interface Post {
+  /** Null for the body. */
+  comment: number | null;
+  author: string;
+  createdAt: string;
+  /** Whether its crashes stand in a quote. */
+  isQuoting: boolean;
+  /** Set when its author says that the problem still happens, with the version if they name one. */
+  recurrence?: { version: string | null };
+  /** Of the text, to tell whether it must be read again. */
+  digest: string;
+  facts: Facts;
+  /** The version of the analysis that made the facts. */
+  analysis: number;
+  /** Digests of the maintainers' patterns that the text matched. */
+  patterns: string[];
+  /** The keys of its logs. */
+  links: string[];
+  /** Links past the limit, which are counted and not kept. */
+  moreLinks: number;
+}
+
+/** What one link gave. */
+export interface LinkedLog extends Pick<Post, "analysis" | "patterns"> {
+  key: string;
+  url: string;
+  name: string;
+  files: { name: string; facts: Facts }[];
+  /** Files that were read, showed nothing, and are not listed. */
+  moreFiles: number;
+  unread: { source: string; reason: string; atLimit: boolean }[];
+  /** Zero for a link that has not been followed. */
+  attempts: number;
+  /** When it was last fetched or tried, if that is known. */
+  fetchedAt: string | null;
+  /** When to fetch it next, after a passing failure or when the download was put off. */
+  retryAt: string | null;
+}
+
+/** The part of an issue's record that its evidence comes from. */
+export interface EvidenceInput {
+  issue: { author: string; state: "open" | "closed"; closedAt: string | null; updatedAt: string } | null;
+  /** When the whole thread was last read to any effect. */
+  readAt: string | null;
+  posts: Post[];
+  logs: LinkedLog[];
+  codebase: Codebase | null;
+  addedAfterClosing: string[];
+}
+
+/** Whether any pasted text was analysed by an earlier release. */
+export function hasOldAnalysis({ posts }: Pick<EvidenceInput, "posts">): boolean {
+  return posts.some((post) => post.analysis < ANALYSIS_VERSION);
+}
