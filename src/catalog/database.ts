@@ -59,6 +59,7 @@ const MOST_OPEN_CATALOGS = 16;
  *     data/KEY/issues/NUMBER.json         the records
  *     data/KEY/index/                     derived from the records
  *     data/KEY/packages.json              which packages are the repository's own
+ *     data/KEY/releases.json              which versions are out
  *     data/KEY/backfill.json              how far the import has come
  *     data/KEY/bursts.json                the latest bursts that were announced
  *     data/KEY/commands.json              the latest commands that were answered and changed no record

@@ -3,9 +3,8 @@ import { foundFixes } from "../catalog/bugs/bugs.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import type { ForeignVerdict, Judged, Verdict } from "../catalog/records/verdicts.ts";
 import { NO_FIX, toJudged } from "../catalog/records/verdicts.ts";
+import type { Found } from "../evidence/evidence.ts";
 import { collectEvidence } from "../evidence/evidence.ts";
-import type { FoundCrash } from "../evidence/found-crashes.ts";
-import type { FoundError } from "../evidence/found-errors.ts";
 import { releaseLine } from "../fixes/versions.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import { sameRepository } from "../tracker/names.ts";
@@ -103,8 +102,6 @@ function verdictTopic(verdict: Verdict): string {
   if (verdict.kind !== "fixed-in") return `#${verdict.issue}`;
   return verdict.version === NO_FIX ? NO_FIX : `v${releaseLine(verdict.version)}`;
 }
-
-type Found = FoundCrash | FoundError;
 
 /** The failures that the issue is about. If there is none, a maintainer can only mean the one that it shows. */
 function subjectFailures(record: IssueRecord): Found[] {

@@ -10,6 +10,8 @@ export type KnownBy = "signature" | "error" | "verdict" | "rule";
 export interface MatchFields {
   known: number | null;
   knownBy: KnownBy | null;
+  /** The issue that is named first as probably the same. Null when `known` is set. */
+  suggested: number | null;
   related: number[];
   status: BugStatus | null;
   fixedIn: string | null;
@@ -29,11 +31,12 @@ const KNOWN_BY: Record<Proof["kind"], KnownBy> = {
 
 export function matchFields({ known: found, siblings, related }: Matches): MatchFields {
   // An error that may be the reporter's doing is a known bug only once the earlier issue has had a fix.
-  const known = found && (isProven(found) || hasFix(found)) ? found : null;
+  const known = found && (isProven(found) || (hasFix(found) && !found.isDated)) ? found : null;
   const probable = !known && found?.issue ? [found.issue] : [];
   return {
     known: known?.issue ?? null,
     knownBy: known && (known.issue || known.proof.kind === "rule") ? KNOWN_BY[known.proof.kind] : null,
+    suggested: probable[0] ?? null,
     related: [...probable, ...siblings, ...related.map(({ number }) => number)].slice(0, MOST_RELATED),
     status: known?.status ?? null,
     fixedIn: known?.fixedIn ?? null,
@@ -41,7 +44,7 @@ export function matchFields({ known: found, siblings, related }: Matches): Match
 }
 
 export function elsewhereField({ elsewhere }: Matches): LookUpFields["elsewhere"] {
-  if (!elsewhere?.repository || !elsewhere.issue) return null;
+  if (!elsewhere?.repository || !elsewhere.issue || !isProven(elsewhere)) return null;
   const { repository, issue, status, fixedIn } = elsewhere;
   return { repository: fullName(repository), known: issue, status, fixedIn };
 }

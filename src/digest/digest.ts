@@ -1,4 +1,6 @@
-import { type Burst, findBursts } from "../catalog/bugs/bursts.ts";
+import { group, sort } from "d3-array";
+import { type Burst, countPeople, findBursts } from "../catalog/bugs/bursts.ts";
+import { summarizedCrash } from "../catalog/bugs/connected-reports.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { compareVersions } from "../fixes/versions.ts";
 import type { ClosableIssue, OverviewBug, ShownFailure } from "../report/model.ts";
@@ -52,7 +54,7 @@ export type DigestOptions = Pick<OverviewOptions, "repository" | "onDamage">;
 
 export async function buildDigest(catalog: Catalog, period: Period, options: DigestOptions): Promise<Digest> {
   const { repository } = options;
-  const bugs = await describeBugs(catalog, (await catalog.bugs()).all(), options);
+  const bugs = mostWitnessedFirst(await describeBugs(catalog, (await catalog.bugs()).all(), options));
   const isWithin = (time: string | null | undefined): boolean => !!time && time >= period.since && time < period.until;
   const item = (bug: DescribedBug, issues: number[]): DigestItem => toItem(repository, bug, issues, period.until);
 
@@ -86,6 +88,18 @@ export async function buildDigest(catalog: Catalog, period: Period, options: Dig
   });
   const otherClosable = bugs.flatMap((each) => each.closable).length - closable.flatMap(({ close }) => close).length;
   return { repository, newBugs, bursts, regressions, closable, otherClosable };
+}
+
+/** A posted list is cut short, so one person must not fill it: first by people, then those whose reporter has fewest. */
+function mostWitnessedFirst(bugs: DescribedBug[]): DescribedBug[] {
+  const reporter = ({ bug }: DescribedBug): unknown =>
+    (bug.reports[0] && summarizedCrash(bug.reports[0])?.author) ?? bug;
+  const byReporter = group(bugs, reporter);
+  return sort(
+    bugs,
+    ({ bug }) => -countPeople(bug.reports),
+    (each) => byReporter.get(reporter(each))?.length,
+  );
 }
 
 export function isEmpty({ newBugs, bursts, regressions, closable }: DigestLists): boolean {

@@ -17,6 +17,8 @@ const ANYWHERE = anyOf(
     /already ?(?:exist|taken|owned|in use|locked|running|attached|associated)|DependencyViolation|(?:Resource|Is)InUse|InUse(?:By|Exception)|\.(?:InUse|Duplicate)|(?:is|still) in use|\bConflictException|Concurrent(?:Modification|Update)|OperationInProgress|(?:Invalid|Incorrect)\w*State(?:Fault|Exception)?:|not ?empty:|not ?found|no ?such|(?:does not|doesn't) exist|(?:couldn't|could not|cannot) find|not a directory/,
     // Sample: unknown flag: --name
     /unknown (?:shorthand )?(?:flag|command|option|subcommand)|flag provided but|flag needs an|required flag|arg\(s\)|invalid argument ".{0,200}" for|must be run (?:from|in|as)|MalformedPolicy|syntax error/,
+    // Sample: Invalid value for '-e': 'x' is not one of 'a', 'b', or: You must be logged in
+    /invalid value (?:for )?['"]|no such (?:option|command)|missing (?:argument|option|command)|(?:unexpected|unrecognized|extra) (?:extra )?arguments?|is not one of |mutually exclusive|must be logged in|need to (?:upgrade|log ?in|specify|provide)|--help\b/,
     // Sample: MalformedXML, which has many causes
     /MalformedXML|Code=""|must specify (?:a|at least one) field|no (?:updates|modifications|changes) (?:are to be|were) |Root (?:resource|object) was present|exit(?:ed with)? (?:status|code) \d/,
   ],

@@ -1,26 +1,49 @@
-import { failureDigest } from "./evidence.ts";
-import type { EvidenceInput } from "./posts.ts";
-import { hasOldAnalysis } from "./posts.ts";
-import { collectSources, type Source } from "./sources.ts";
+// A failure counts from when it was shown. GitHub does not say when a text was edited, so that can only be seen by
+// comparing one reading with the one before.
 
-/**
- * The crashes and errors that were edited into an issue while it was closed. GitHub does not say when a text was
- * edited, so this can only be seen by comparing one reading with the one before.
- */
-export function addedAfterClosing(before: EvidenceInput, after: EvidenceInput, isFullRun: boolean): string[] {
-  const closedAt = after.issue?.state === "closed" ? after.issue.closedAt : null;
-  if (!closedAt || before.issue?.closedAt !== closedAt) return [];
-  // A comment that is not on record had no evidence, if the whole thread was read, by this analysis.
-  const sawEveryPost = before.readAt !== null && before.readAt >= closedAt && !hasOldAnalysis(before) && !isFullRun;
+import { shareKey } from "../signatures/fingerprint.ts";
+import { collectEvidence, failureDigest, failuresShown } from "./evidence.ts";
+import type { EvidenceInput, IssueState } from "./posts.ts";
+import { hasOldAnalysis } from "./posts.ts";
+import type { Source } from "./sources.ts";
+import { collectSources } from "./sources.ts";
+
+/** The `addedAt` of the later reading. `rereadLogs` are the keys of the logs that somebody asked to have fetched again. */
+export function dateAdditions(
+  before: EvidenceInput,
+  after: EvidenceInput,
+  rereadLogs: string[],
+): EvidenceInput["addedAt"] {
+  if (!before.issue || !after.issue) return {};
   const digests = new Map(before.posts.map(({ comment, digest }) => [comment, digest]));
-  const wasEdited = ({ post }: Source): boolean =>
-    digests.has(post.comment) ? digests.get(post.comment) !== post.digest : sawEveryPost && post.createdAt <= closedAt;
-  const edited = collectSources(after).filter(wasEdited);
-  if (edited.length === 0) return before.addedAfterClosing;
-  const known = new Set(failureDigests(collectSources(before)));
-  return [...new Set([...before.addedAfterClosing, ...failureDigests(edited).filter((name) => !known.has(name))])];
+  // A comment that is not on record had no evidence when the whole thread was last read, if by this analysis.
+  const seenUpTo = hasOldAnalysis(before) ? "" : (before.readAt ?? "");
+  const wasEdited = ({ post, file }: Source): boolean => {
+    if (file && rereadLogs.includes(file.log.key)) return true;
+    return digests.has(post.comment) ? digests.get(post.comment) !== post.digest : post.createdAt < seenUpTo;
+  };
+  if (!collectSources(after).some(wasEdited) && Object.keys(before.addedAt).length === 0) return {};
+
+  const earlier = failuresShown(collectEvidence(before));
+  const time = editTime(before.issue, after.issue);
+  const dated = failuresShown(collectEvidence(after)).flatMap((found) => {
+    const name = failureDigest(found);
+    const same = earlier.find(
+      (other) => failureDigest(other) === name || shareKey(other.fingerprint, found.fingerprint),
+    );
+    const addedAt = same ? same.addedAt : wasEdited(found.source) && time;
+    return addedAt ? [[name, addedAt]] : [];
+  });
+  return Object.fromEntries(dated);
 }
 
-function failureDigests(sources: Source[]): string[] {
-  return sources.flatMap(({ facts }) => [...facts.crashes, ...facts.errors].map(failureDigest));
+/** Times have whole seconds, and one reading can bring both an edit and a closing. What was seen first came first. */
+function editTime(before: IssueState, { closedAt, updatedAt }: IssueState): string {
+  if (!closedAt) return updatedAt;
+  if (before.closedAt !== closedAt) return closedAt;
+  return updatedAt > closedAt ? updatedAt : justAfter(closedAt);
+}
+
+export function justAfter(time: string): string {
+  return new Date(Date.parse(time) + 1).toISOString();
 }

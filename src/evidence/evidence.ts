@@ -1,7 +1,7 @@
 import { group } from "d3-array";
 import { mergeFacts } from "../analysis/merge.ts";
 import type { Codebase } from "../model/codebase.ts";
-import type { Crash, Facts, LoggedError } from "../model/facts.ts";
+import type { Facts } from "../model/facts.ts";
 import { digest } from "../text/digest.ts";
 import { distinctFound, type FoundCrash, findCrashes } from "./found-crashes.ts";
 import { type FoundError, findErrors } from "./found-errors.ts";
@@ -36,20 +36,24 @@ export function collectEvidence(record: EvidenceInput): Evidence {
     sources.filter((source) => !source.own),
     personKey,
   );
+  const dated = <Item extends Found>(found: Item): Item => ({
+    ...found,
+    addedAt: record.addedAt[failureDigest(found)],
+  });
   const all = [
     ...findCrashes(own, facts, codebase),
     ...[...byPerson.values()].flatMap((theirs) =>
       theirs.some(hasCrash) ? findCrashes(theirs, merge(theirs), codebase) : [],
     ),
-  ];
-  const inTime = all.filter(({ crash, source }) => !isAfterClosing(record, source, crash));
+  ].map(dated);
+  const inTime = all.filter((found) => !isAfterClosing(record, found));
   const subjects = subjectCrashes(inTime, facts);
   const { crashes, newerRepeats, dropped } = distinctFound(
     all.map((found) => ({ ...found, isSubject: subjects.includes(found) })),
   );
 
-  const errors = inTime.some(({ source }) => source.own) ? [] : findErrors(own, facts, codebase);
-  const timelyErrors = errors.filter(({ error, source }) => !isAfterClosing(record, source, error));
+  const errors = inTime.some(({ source }) => source.own) ? [] : findErrors(own, facts, codebase).map(dated);
+  const timelyErrors = errors.filter((found) => !isAfterClosing(record, found));
   for (const found of timelyErrors) found.isSubject = found.source.post === timelyErrors[0]?.source.post;
   return {
     ...{ codebase, sources, facts, crashes, newerRepeats, errors },
@@ -58,9 +62,15 @@ export function collectEvidence(record: EvidenceInput): Evidence {
   };
 }
 
-/** Names a crash or an error within one issue, to tell later whether it is new there, or has been taken away. */
-export function failureDigest(failure: Crash | LoggedError): string {
-  return digest("frames" in failure ? `${failure.message}\n${failure.frames[0]?.function}` : failure.summary);
+export type Found = FoundCrash | FoundError;
+
+export function failuresShown({ crashes, errors }: Evidence): Found[] {
+  return [...crashes, ...errors];
+}
+
+/** Names a crash or an error within one issue. */
+export function failureDigest(found: Found): string {
+  return digest("crash" in found ? `${found.crash.message}\n${found.crash.frames[0]?.function}` : found.error.summary);
 }
 
 function hasCrash({ facts }: Source): boolean {
@@ -68,15 +78,9 @@ function hasCrash({ facts }: Source): boolean {
 }
 
 /** What is added to a closed issue is not what the issue was closed for. */
-function isAfterClosing(
-  { issue, addedAfterClosing }: EvidenceInput,
-  { post }: Source,
-  failure: Crash | LoggedError,
-): boolean {
+function isAfterClosing({ issue }: EvidenceInput, { source: { post }, addedAt }: Found): boolean {
   if (issue?.state !== "closed" || !issue.closedAt) return false;
-  return (
-    (post.comment !== null && post.createdAt > issue.closedAt) || addedAfterClosing.includes(failureDigest(failure))
-  );
+  return (addedAt ?? (post.comment === null ? "" : post.createdAt)) > issue.closedAt;
 }
 
 /** The crashes of the author's first post with a stack. If the author shows a crash with none, the first stack stands in. */

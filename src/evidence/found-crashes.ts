@@ -20,6 +20,8 @@ export interface FoundCrash {
   /** Whether the repository's code only called the code that crashed. */
   isInCallback: boolean;
   source: Source;
+  /** When an edit brought it, if one did. */
+  addedAt?: string;
   /** All that the same person's texts show. */
   personFacts: Facts;
   /** Whether the issue is about this crash. One that came up later in the thread may be another bug. */

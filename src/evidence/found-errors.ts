@@ -11,6 +11,8 @@ export interface FoundError {
   error: LoggedError;
   fingerprint: Fingerprint;
   source: Source;
+  /** When an edit brought it, if one did. */
+  addedAt?: string;
   /** Whether the issue is about this error. One that came up later in the thread may be another bug. */
   isSubject: boolean;
   /** The product whose release would fix it, and the author's version of that. */

@@ -44,15 +44,38 @@ export interface LinkedLog extends Pick<Post, "analysis" | "patterns"> {
   retryAt: string | null;
 }
 
+/** A comment that reads as "duplicate of #N", or as "not a duplicate". */
+export interface Mark {
+  comment: number;
+  at: string;
+  /** Null for "not a duplicate". */
+  issue: number | null;
+  /** For that, the issue that it is not. */
+  denies?: number;
+  byMaintainer: boolean;
+}
+
+export interface IssueState {
+  author: string;
+  state: "open" | "closed";
+  stateReason: string | null;
+  closedAt: string | null;
+  updatedAt: string;
+  duplicateOf: number | null;
+  /** Set if it was last closed by its author, who is no maintainer. It stays set when they reopen it. */
+  closedByOutsider?: true;
+}
+
 /** The part of an issue's record that its evidence comes from. */
 export interface EvidenceInput {
-  issue: { author: string; state: "open" | "closed"; closedAt: string | null; updatedAt: string } | null;
+  issue: IssueState | null;
   /** When the whole thread was last read to any effect. */
   readAt: string | null;
   posts: Post[];
   logs: LinkedLog[];
   codebase: Codebase | null;
-  addedAfterClosing: string[];
+  /** When each crash or error came that an edit brought, by its `failureDigest`. */
+  addedAt: Record<string, string>;
 }
 
 /** Whether any pasted text was analysed by an earlier release. */

@@ -89,6 +89,12 @@ export class FixFinder {
     return (await this.#checkReleased([{ version, source: "verdict" }])).every(({ released }) => released);
   }
 
+  /** Every version that the changelog or the releases show to be out. */
+  async releasedVersions(): Promise<string[]> {
+    const known = [...(await this.#history.changelog()), ...(await this.#history.releases())];
+    return [...new Set(known.flatMap(({ released, version }) => (released && version) || []))];
+  }
+
   /** What the project said of the fix. "Fixed in" that was written before the fix was merged was about something else. */
   async #remarksIn(comments: Comment[], mergedAt = ""): Promise<FixRemarks[]> {
     const remarks: FixRemarks[] = [];

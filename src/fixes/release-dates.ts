@@ -10,8 +10,13 @@ export type Dated<Notes> = Notes & { version: string; date: string };
 /** Whether a version is out, or null if the notes show no release at all. */
 export function isReleased(version: string, notes: VersionNotes[]): boolean | null {
   const released = notes.flatMap((each) => (each.released && each.version ? [each.version] : []));
+  if (!released.includes(version) && notes.some((each) => each.version === version)) return false;
+  return isAmong(version, released);
+}
+
+/** The same, from a list of the versions that are out. */
+export function isAmong(version: string, released: string[]): boolean | null {
   if (released.includes(version)) return true;
-  if (notes.some((each) => each.version === version)) return false;
   if (released.length === 0) return null;
   // An old version may be missing from the list. It is out if something later on its line, or any line, is.
   const onLine = released.filter((each) => releaseLine(each) === releaseLine(version));

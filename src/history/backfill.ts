@@ -16,6 +16,7 @@ import type { Issue } from "../tracker/tracker.ts";
 import type { RepositoryContext } from "../triage/context.ts";
 import type { GatherOptions } from "../triage/gather/gather.ts";
 import { forgetIssue } from "../triage/record/forget.ts";
+import { noteReleases } from "../triage/record/record.ts";
 import { recordReading } from "../triage/triage.ts";
 import { historyOptions } from "./import-threads.ts";
 
@@ -174,6 +175,7 @@ export class Backfill {
       return this.#readAgain(number, from);
     };
     await this.#recordEach(pending.slice(0, FIXES_PER_STEP), () => done.length > 0 && mustStop(), lookUp, 1);
+    if (done.length > 0) await noteReleases(catalog, await this.#fixes.releasedVersions());
     const fixesLeft = pending.length - done.length;
     const lookedUpTo = done.at(-1) ?? from.lookedUpTo;
     return { ...from, phase: fixesLeft > 0 ? "fixes" : "done", lookedUpTo, fixes: from.fixes + done.length, fixesLeft };

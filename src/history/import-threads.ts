@@ -1,8 +1,9 @@
 import { pMapIterable } from "p-map";
 import { type Summary, toIndexEntry } from "../catalog/bugs/summary.ts";
-import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
+import type { IssueRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import type { IndexEntry } from "../catalog/search/view.ts";
+import { standingDuplicateMark } from "../evidence/authority.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import type { Gap } from "../tracker/file/issue-file.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";

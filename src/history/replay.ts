@@ -1,9 +1,10 @@
 import type { Bugs } from "../catalog/bugs/bugs.ts";
 import { memoryCatalog } from "../catalog/catalog.ts";
-import { type IssueRecord, standingDuplicateMark } from "../catalog/records/record.ts";
+import type { IssueRecord } from "../catalog/records/record.ts";
 import type { Host } from "../config/host.ts";
 import type { Settings } from "../config/settings.ts";
 import { type MatchFields, matchFields } from "../contract/match-fields.ts";
+import { standingDuplicateMark } from "../evidence/authority.ts";
 import { FixFinder } from "../fixes/find-fix.ts";
 import { RecordedTracker } from "../tracker/file/recorded.ts";
 import type { Comment, Issue, RepositoryName, Thread } from "../tracker/tracker.ts";
@@ -114,7 +115,14 @@ export class Replay {
     const { repository } = tracker;
     const settings = this.#settings;
     const { number, createdAt } = final;
-    const asOpened = { state: "open", stateReason: null, closedAt: null, duplicateOf: null, commentCount: 0 } as const;
+    const asOpened = {
+      state: "open",
+      stateReason: null,
+      closedAt: null,
+      closedBy: undefined,
+      duplicateOf: null,
+      commentCount: 0,
+    } as const;
     const issue = { ...final, ...asOpened, updatedAt: createdAt };
     const record = await this.#record(number, { issue, comments: [], complete: true, readAt: createdAt });
     const bugs = await catalog.publish(record);

@@ -13,7 +13,7 @@ import type { RepositoryContext } from "../triage/context.ts";
 import type { FetchedIssue } from "../triage/gather/live.ts";
 import { forgetIssue } from "../triage/record/forget.ts";
 import { recordIssue, type Triaged, triage } from "../triage/triage.ts";
-import { answeredCommands, noteAnswered } from "./answered-commands.ts";
+import { answeredCommands, isRefusedTooOften, noteAnswered } from "./answered-commands.ts";
 import { burstAfter } from "./digest-jobs.ts";
 import {
   type FollowUp,
@@ -78,13 +78,18 @@ export async function handleTriage(job: JobOf<"triage">, services: Services): Pr
   });
 }
 
-export function handleCommand(job: JobOf<"command">, services: Services): Promise<Handled> {
+export async function handleCommand(job: JobOf<"command">, services: Services): Promise<Handled> {
+  const known = await services.database.findById(job.repository.id);
+  if (known && job.by && (await isRefusedTooOften(services, known, job.by))) {
+    await noteAnswered(services, known, job.comment);
+    return { outcome: "refused" };
+  }
   return withIssue(job, services, async ({ context, entry, fetched, settings }) => {
     const { database } = services;
     if ((await answeredCommands(database, entry)).includes(job.comment)) return { outcome: "unchanged" };
     const outcome = await runCommands(context, fetched, job.comment, settings);
     if (outcome === "refused" || outcome === "answered") {
-      await noteAnswered(database, entry, job.comment);
+      await noteAnswered(services, entry, job.comment, outcome === "refused" ? job.by : undefined);
       return { outcome };
     }
     if (outcome === "missing" && job.rereads) return { outcome, isPutOff: true, followUps: reread(job) };

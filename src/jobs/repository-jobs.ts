@@ -1,9 +1,11 @@
 import { KEYS } from "../catalog/bugs/summary.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { RepositoryEntry } from "../catalog/database.ts";
+import { FixFinder } from "../fixes/find-fix.ts";
 import { DAY_MS } from "../model/durations.ts";
 import type { JobOf } from "../queue/job.ts";
 import { toTime } from "../tracker/time.ts";
+import { noteReleases } from "../triage/record/record.ts";
 import { childId, type FollowUp, type Handled, type RepositoryJob, triageAfter } from "./follow-up.ts";
 import { importIfMissing } from "./import-jobs.ts";
 import type { Services } from "./services.ts";
@@ -21,6 +23,11 @@ export async function handleRelease(job: JobOf<"release">, services: Services): 
   const rechecks = (await issuesAwaitingRelease(database.catalog(entry), now()))
     .toReversed()
     .map((issue, index) => ({ ...triageAfter(job, issue, "state"), delayMs: index * RELEASE_SPACING_MS }));
+  const catalog = database.catalog(entry);
+  if (await catalog.records.releases.read()) {
+    const tracker = await services.installations.open(job.installation, job.repository);
+    await noteReleases(catalog, await new FixFinder(tracker).releasedVersions());
+  }
   await database.updateEntry(entry, { releasesCheckedAt: toTime(now()) });
   return { outcome: "rechecking", followUps: [...rechecks, ...(await importIfMissing(job, entry, services))] };
 }

@@ -29,6 +29,8 @@ export interface FrameKind {
   isProgram: boolean;
   /** Whether it fails on its caller's behalf, as an assertion does. */
   isHelper: boolean;
+  /** Whether it is a test, or code that only tests call. */
+  isTest: boolean;
   /** Whether it only carries a call to where the work is done. */
   isPlumbing?: boolean;
   /** Whether it is a closure that only a number tells from its neighbours. */
@@ -63,14 +65,18 @@ export interface MessageKind {
   isStock?: boolean;
   /** How many of its words could tell it from the program's other messages. */
   tellingWords?: number;
+  /** Which value was at fault, where only some releases of the runtime say so. */
+  value?: string;
+  /** Set if the runtime wrote it about names in the code, so that a word such as "timeout" in it means nothing. */
+  quotesCode?: boolean;
   /** A constant of the program's that shows in every report, such as the length at which it cuts a string. */
   constant?: string;
   /**
    * What the message says of where the bug is. "caller": inside a library, it is usually the caller's fault.
    * "user": it is in whichever code uses the library, however deep in that the stack goes, as with a race.
-   * "recursion": in the stack's cycle, and not at its top. "environment": nowhere in the code.
+   * "recursion": in the stack's cycle, and not at its top. "earlier": in a failure that this one only passes on.
    */
-  fault?: "caller" | "user" | "recursion" | "environment";
+  fault?: "caller" | "user" | "recursion" | "earlier";
 }
 
 export interface ClassifiedFrame extends FrameKind {

@@ -1,4 +1,5 @@
-import { type Bug, isAboutBug, isJudged } from "../catalog/bugs/bugs.ts";
+import { type Bug, isJudged } from "../catalog/bugs/bugs.ts";
+import { isAboutBug } from "../catalog/bugs/connected-reports.ts";
 import type { IssueHeader, IssueRecord } from "../catalog/records/record.ts";
 import { compareVersions } from "../fixes/versions.ts";
 import type { Product } from "../model/product.ts";

@@ -1,4 +1,5 @@
-import { type Bug, isAboutBug, isJudged } from "../catalog/bugs/bugs.ts";
+import { type Bug, isJudged } from "../catalog/bugs/bugs.ts";
+import { isAboutBug } from "../catalog/bugs/connected-reports.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import { productVersion } from "../model/product.ts";
@@ -87,6 +88,8 @@ function findStanding(
   const standings = [...occurrences.map(({ known }) => known), ...mentioned];
   const dispute = findDispute(record, issueBug, repository);
   if (standings.some(contradictsFix) || dispute?.version) return null;
+  // Its canonical issue is closed, so closing this one too would leave the bug with none.
+  if (bug.isWithdrawn) return null;
   if (status === "open" || status === "unreleased") return isAside ? "untracked" : "duplicate";
   if (dispute || standings.some((known) => known.status !== "fixed") || !occurrences.every(isComparable)) return null;
   return running ? "fixed" : "fixed-unless-newer";

@@ -1,18 +1,16 @@
 import type { Bug } from "../catalog/bugs/bugs.ts";
 import { reportId } from "../catalog/bugs/connected-reports.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
-import { collectEvidence, type Evidence } from "../evidence/evidence.ts";
-import type { FoundCrash } from "../evidence/found-crashes.ts";
+import type { Found } from "../evidence/evidence.ts";
+import { collectEvidence, type Evidence, failuresShown } from "../evidence/evidence.ts";
 import { productThatCrashed } from "../evidence/found-crashes.ts";
-import type { FoundError } from "../evidence/found-errors.ts";
 import type { Post } from "../evidence/posts.ts";
+import { isAmong } from "../fixes/release-dates.ts";
 import { productVersion } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
 import { shareKey } from "../signatures/fingerprint.ts";
 import type { RepositoryName } from "../tracker/tracker.ts";
 import { type BugMatch, compareWithFix, type Known } from "../triage/match/known-bug.ts";
-
-type Found = FoundCrash | FoundError;
 
 /** One person's run into a bug, measured against the bug's fix. */
 export interface Occurrence extends Pick<BugMatch, "failed"> {
@@ -40,7 +38,7 @@ export function bugsInIssue(
   record: IssueRecord,
   evidence: Evidence,
   memberships: Memberships,
-  repository: RepositoryName,
+  { repository, releases }: { repository: RepositoryName; releases: string[] },
 ): BugInIssue[] {
   // Evidence lists a failure once, but "me too, in a newer version" is how a regression comes to light.
   const repeats = record.posts.flatMap((post) => failuresShown(collectEvidence({ ...record, posts: [post] })));
@@ -52,7 +50,13 @@ export function bugsInIssue(
     const isError = !bug.reports.some(({ fingerprint }) => fingerprint?.kind === "crash");
     const toOccurrence = (shown: Found | null): Occurrence => {
       const failed = shown ? whatFailed(shown) : { product, version: productVersion(product, evidence.facts), isError };
-      return { failed, known: bugStatusFor(bug, failed, repository), at: shown?.source.post.createdAt ?? null };
+      // Anybody can paste a crash under any version, and one that was never released contradicts no fix.
+      const isInvented = failed.version !== null && isAmong(failed.version, releases) === false;
+      return {
+        failed,
+        known: bugStatusFor(bug, isInvented ? { ...failed, version: null } : failed, repository),
+        at: shown?.source.post.createdAt ?? null,
+      };
     };
     const first = toOccurrence(found);
     const again = repeats.filter(({ fingerprint }) => shareKey(fingerprint, found?.fingerprint ?? null));
@@ -71,10 +75,6 @@ export function bugStatusFor(bug: Bug, failed: BugMatch["failed"], repository: R
 /** Whether the bug was seen in a version that has the fix, or was meant to have it. */
 export function contradictsFix({ status, fixedIn }: Known): boolean {
   return status === "regression" || (status === "closed" && fixedIn !== null);
-}
-
-function failuresShown({ crashes, errors }: Evidence): Found[] {
-  return [...crashes, ...errors];
 }
 
 function whatFailed(found: Found): BugMatch["failed"] {

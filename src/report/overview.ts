@@ -67,12 +67,16 @@ export async function describeBugs(
 ): Promise<DescribedBug[]> {
   const tallies = new Map(bugs.map((bug) => [bug, new BugTally(bug, repository)]));
   const memberships = membershipsByIssue(bugs);
+  const releases = (await catalog.records.releases.read())?.versions ?? [];
   const candidates: Candidate[] = [];
   const numbers = [...memberships.keys()].sort((a, b) => a - b);
   for await (const record of readRecords(catalog, numbers, onDamage)) {
     if (!record?.issue || isIgnored(record)) continue;
     const evidence = collectEvidence(record);
-    const issueBugs = bugsInIssue(record, evidence, memberships.get(record.number) ?? new Map(), repository);
+    const issueBugs = bugsInIssue(record, evidence, memberships.get(record.number) ?? new Map(), {
+      repository,
+      releases,
+    });
     for (const issueBug of issueBugs) tallies.get(issueBug.bug)?.add(record, record.issue, issueBug);
     const candidate = closableCandidate(record, evidence, issueBugs, repository);
     if (candidate) candidates.push(candidate);

@@ -2,9 +2,10 @@
 
 import { languageOf } from "../languages/index.ts";
 import type { ClassifiedFrame, Rule, Ruling, Stack } from "../languages/stack.ts";
-import { cycleIn, printedSite, splitAtSource } from "../languages/stack.ts";
+import { cycleIn, isInstalled, printedSite, splitAtSource } from "../languages/stack.ts";
 import { projects } from "../projects/index.ts";
 import { baseName } from "../text/paths.ts";
+import { TROUBLE_REASONS, troubleIn } from "./trouble.ts";
 
 /** With none of the repository's code in a stack, this many frames of a library say where in it the crash is. */
 const LIBRARY_FRAMES = 3;
@@ -13,13 +14,11 @@ const WORDS_IN_FILE = 2;
 const WORDS_IN_PROGRAM = 4;
 
 const RULES: readonly Rule[] = [
-  {
-    name: "trouble",
-    apply: ({ message }) => (message.fault === "environment" ? { reason: "it is outside the code" } : null),
-  },
+  { name: "trouble", apply: trouble },
   { name: "language", apply: languageDoubt },
   ...projects.rules,
   { name: "recursion", apply: recursion },
+  { name: "test", apply: failedTest },
   { name: "library", apply: libraryAtFault },
   { name: "statement", apply: sameStatement },
   { name: "function", apply: sameFunction },
@@ -53,6 +52,13 @@ export function isTrouble({ rules }: Grounds): boolean {
   return rules[0] === "trouble";
 }
 
+function trouble({ crash, message: { fault, quotesCode } }: Stack): Ruling | null {
+  if (fault === "earlier") return { reason: TROUBLE_REASONS.symptom };
+  // The runtime has named a fault in the code, whatever words it quotes.
+  const found = fault || quotesCode ? undefined : troubleIn(crash.message);
+  return found ? { reason: TROUBLE_REASONS[found] } : null;
+}
+
 function languageDoubt(stack: Stack): Ruling | null {
   const reason = languageOf(stack.crash).doubt?.(stack);
   return reason ? { reason } : null;
@@ -62,6 +68,14 @@ function recursion({ message, suspects }: Stack): Ruling | null {
   if (message.fault !== "recursion") return null;
   const named = suspects.filter(({ origin }) => origin !== "entry");
   return cycleIn(named.map((frame) => (frame.origin === "script" ? nameAtLine(frame) : frame.name)));
+}
+
+/** Many tests share a helper that checks their results, and each fails there for a reason of its own. */
+function failedTest(stack: Stack): Ruling | null {
+  const { source } = splitAtSource(stack);
+  const test = stack.suspects.findLast((frame) => frame.isTest && !isInstalled(frame) && frame.origin !== "entry");
+  const isInTestCode = source && stack.frames.slice(0, stack.frames.indexOf(source) + 1).some(({ isTest }) => isTest);
+  return isInTestCode && test && test !== source ? { places: [`${source.name} < ${test.name}`], isFinal: true } : null;
 }
 
 /** A library that fails near where it was entered was most likely given something bad, by each caller in its own way. */
@@ -85,7 +99,13 @@ function sameStatement(stack: Stack): Ruling | null {
 function sameFunction(stack: Stack): Ruling | null {
   const call = sourceCall(stack);
   if (!call || (call.needsLine && call.source.frame.line === null)) return null;
-  return { places: [call.route + (call.needsLine ? nameAtLine(call.source) : call.source.name)] };
+  const { source, route, needsLine } = call;
+  const { value } = stack.message;
+  if (needsLine) return { places: [route + nameAtLine(source)] };
+  if (value === undefined) return { places: [route + source.name] };
+  // Two values are two bugs. A report that names its value and one that does not are one bug at one line.
+  const atLine = source.frame.line === null ? [] : [nameAtLine(source)];
+  return { places: [`${source.name} ${value}`.trim(), ...atLine].map((place) => route + place) };
 }
 
 /** Many reports have no stack, so the place that the runtime prints is a key too, also where there is one. */

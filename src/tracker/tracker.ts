@@ -25,6 +25,10 @@ export interface Issue {
   state: "open" | "closed";
   stateReason: string | null;
   closedAt: string | null;
+  /** The login of whoever closed it, if that is known. */
+  closedBy?: string;
+  /** Its author's, as for a comment. */
+  association?: string;
   locked: boolean;
   labels: string[];
   milestone: string | null;

@@ -7,6 +7,7 @@ import { NO_FIX } from "../records/verdicts.ts";
 import type { IndexView } from "../search/view.ts";
 import {
   findConnectedReports,
+  isAboutBug,
   mainFingerprint,
   matchable,
   type Report,
@@ -15,8 +16,9 @@ import {
   summarizedCrash,
 } from "./connected-reports.ts";
 import { type Cluster, oldestFirst, partition } from "./partition.ts";
-import { type Encounter, findEpisode, holdsTwoBugs, spotName, toEpisodes } from "./same-signature.ts";
-import { failuresIn, KEYS, type Summary } from "./summary.ts";
+import type { Encounter } from "./same-signature.ts";
+import { Episodes } from "./same-signature.ts";
+import { bugState, failuresIn, KEYS, type Summary } from "./summary.ts";
 
 /** The reports of one bug, and what is known of it. */
 export interface Bug {
@@ -27,6 +29,10 @@ export interface Bug {
   /** Oldest first. */
   reports: Report[];
   isOpen: boolean;
+  /** Whether its issue is closed, but only on its author's word, so that the bug is not. */
+  isWithdrawn: boolean;
+  /** When it was closed as done. Null if it is open, or was closed as not planned. */
+  resolvedAt: string | null;
   /** Whether its issue was closed as not planned. */
   isNotPlanned: boolean;
   fix: Fix | null;
@@ -68,9 +74,9 @@ export class Bugs {
         .sort(oldestFirst);
       const bugOf = (each: Report | Encounter): Bug | null =>
         "id" in each ? (this.#byReport.get(each.id) ?? null) : null;
-      const byLineOnly = holdsTwoBugs([...reports, encounter], (a, b) => bugOf(a) === bugOf(b));
-      const onSameSpot = reports.find((report) => spotName(report) === spotName(encounter));
-      const earlier = onSameSpot ?? findEpisode(toEpisodes(reports, byLineOnly), encounter, byLineOnly)?.reports[0];
+      const episodes = new Episodes((a, b) => bugOf(a) === bugOf(b));
+      for (const report of reports) episodes.add(report);
+      const [earlier] = episodes.reportsLike(encounter);
       if (earlier) return bugOf(earlier);
     }
     return null;
@@ -122,11 +128,6 @@ export function foreignVerdictsOn(bug: Bug | null): ForeignVerdict[] {
   return (verdicts ?? []).sort((a, b) => b.comment - a.comment);
 }
 
-/** Whether the report's issue is about this bug, so that its state and its fix are the bug's. */
-export function isAboutBug(report: Report): boolean {
-  return summarizedCrash(report)?.subject ?? true;
-}
-
 function toBug(cluster: Cluster): Bug {
   const { reports } = cluster;
   const canonical = findCanonical(cluster);
@@ -138,12 +139,20 @@ function toBug(cluster: Cluster): Bug {
   // A later report that was closed by a fix settles the bug, though nobody has closed the first one yet.
   const settled = fixed.some(({ summary }) => lead && summary.createdAt > lead.summary.createdAt);
   const withCrash = [...fixed, ...aboutBug, ...reports].find(({ fingerprint }) => fingerprint);
+  const state = lead && bugState(lead.summary);
+  const isOpen = state === "reopened" || (state === "open" && !settled);
+  const isNotPlanned = state === "closed" && lead?.summary.notPlanned === true;
+  const closings = [...(state === "closed" ? [lead] : []), ...fixed].flatMap(
+    (report) => report?.summary.closedAt ?? [],
+  );
   return {
     canonical,
     isAside: lead?.issue !== canonical || aboutBug.length === 0,
     reports,
-    isOpen: lead?.summary.state === "reopened" || (lead?.summary.state === "open" && !settled),
-    isNotPlanned: lead?.summary.notPlanned ?? false,
+    isOpen,
+    isWithdrawn: isOpen && lead?.summary.state === "closed",
+    resolvedAt: isOpen || isNotPlanned ? null : (closings.sort().at(-1) ?? null),
+    isNotPlanned,
     fix: mergeFixes([{ versions: consistent(verdicts), pullRequests: [] }, ...fixed.map(fixOf)]),
     fixedProduct: (withCrash && summarizedCrash(withCrash)?.product) ?? null,
     crashedVersion: (withCrash && summarizedCrash(withCrash)?.version) ?? null,

@@ -54,6 +54,6 @@ export function cameInBurst({ reports }: Pick<Bug, "reports">, issue: number): b
 }
 
 /** A report whose author is not known counts as another person's. */
-function countPeople(reports: Report[]): number {
+export function countPeople(reports: Report[]): number {
   return new Set(reports.map((report) => summarizedCrash(report)?.author ?? report.issue)).size;
 }

@@ -7,11 +7,12 @@ import { KEYS } from "./summary.ts";
 export function bugsDigest(bugs: Bugs, issue: number, cites: number[]): string {
   const own = bugs
     .allOfIssue(issue)
-    .map(({ canonical, isOpen, fix, isNotPlanned }) => [
+    .map(({ canonical, isOpen, fix, isNotPlanned, isWithdrawn }) => [
       canonical,
       isOpen,
       fix,
       ...(isNotPlanned ? ["not planned"] : []),
+      ...(isWithdrawn ? ["withdrawn"] : []),
     ]);
   const cited = cites.map((other) => {
     const bug = bugs.ofIssue(other);

@@ -37,6 +37,11 @@ export function summarizedCrash({ summary, fingerprint }: ReportRef): Failure | 
   return failuresIn(summary).find((crash) => crash.fingerprint.signature === fingerprint?.signature);
 }
 
+/** Whether the report's issue is about this bug, so that its state and its fix are the bug's. */
+export function isAboutBug(report: Report): boolean {
+  return summarizedCrash(report)?.subject ?? true;
+}
+
 /** The crash that the issue is about, else its error. */
 export function mainFingerprint(summary: Summary): Fingerprint | null {
   return failuresIn(summary).find(({ subject }) => subject)?.fingerprint ?? null;

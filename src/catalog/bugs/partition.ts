@@ -1,6 +1,6 @@
-import { group } from "d3-array";
+import { group, sort } from "d3-array";
 import type { ConnectedReports, Report, ReportLink } from "./connected-reports.ts";
-import { holdsTwoBugs, spotName, toEpisodes } from "./same-signature.ts";
+import { Episodes } from "./same-signature.ts";
 
 export interface Cluster {
   /** Oldest first. */
@@ -18,8 +18,7 @@ export function oldestFirst(a: Report, b: Report): number {
 export function partition({ reports, byKey, links }: ConnectedReports): Cluster[] {
   const sets = new ReportSets(reports, separations(reports));
   const held = links.toSorted(strongestFirst).filter(({ from, to }) => sets.join(from, to));
-  const lists = new Set([...byKey.keys()].sort().map((key) => byKey.get(key) ?? []));
-  for (const sameKey of lists) joinBySignature(sets, sameKey.toSorted(oldestFirst));
+  joinBySignature(sets, reports, byKey);
   const linksBySet = group(held, (link) => sets.of(link.from));
   return [...group(reports, (report) => sets.of(report))].map(([set, members]) => ({
     reports: members.sort(oldestFirst),
@@ -32,12 +31,19 @@ function strongestFirst(a: ReportLink, b: ReportLink): number {
   return isMark(a) - isMark(b) || b.link.at.localeCompare(a.link.at) || b.from.issue - a.from.issue;
 }
 
-function joinBySignature(sets: ReportSets, reports: Report[]): void {
-  const spots = [...group(reports, spotName).values()];
-  for (const sameSpot of spots) sets.joinAll(sameSpot);
-  const firsts = spots.flatMap((sameSpot) => sameSpot.slice(0, 1));
-  const byLineOnly = holdsTwoBugs(firsts, (a, b) => sets.of(a) === sets.of(b));
-  for (const episode of toEpisodes(reports, byLineOnly)) sets.joinAll(episode.reports);
+/** Each report joins one earlier bug at most. Otherwise a post with the keys of two bugs would make them one. */
+function joinBySignature(sets: ReportSets, reports: Report[], byKey: ConnectedReports["byKey"]): void {
+  const episodesOf = new Map<Report, { key: string; episodes: Episodes }[]>(reports.map((report) => [report, []]));
+  // Keys that lead to the same reports share one list.
+  for (const [sameKey, [key = ""]] of group([...byKey.keys()].sort(), (each) => byKey.get(each) ?? [])) {
+    const episodes = new Episodes((a, b) => "id" in a && sets.of(a) === sets.of(b));
+    for (const report of sameKey) episodesOf.get(report)?.push({ key, episodes });
+  }
+  for (const report of reports.toSorted(oldestFirst)) {
+    const own = sort(episodesOf.get(report) ?? [], ({ key }) => report.fingerprint?.keys.indexOf(key));
+    own.some(({ episodes }) => episodes.reportsLike(report).some((earlier) => sets.join(earlier, report)));
+    for (const { episodes } of own) episodes.add(report);
+  }
 }
 
 /** For each issue, those that it must stay apart from. Of several verdicts on one pair, the last stands. */
@@ -94,11 +100,5 @@ class ReportSets {
     }
     large.barred.push(...small.barred);
     return true;
-  }
-
-  /** Puts each report with the earliest one that will have it. */
-  joinAll(reports: Report[]): void {
-    const heads: Report[] = [];
-    for (const report of reports) if (!heads.some((head) => this.join(head, report))) heads.push(report);
   }
 }

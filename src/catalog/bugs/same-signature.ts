@@ -1,9 +1,10 @@
 // Equal signatures usually mean one bug. This is where they do not.
-import { group } from "d3-array";
+
 import { compareVersions } from "../../fixes/versions.ts";
 import { DAY_MS } from "../../model/durations.ts";
 import { conflicts, type Fingerprint } from "../../signatures/fingerprint.ts";
-import { type Report, summarizedCrash } from "./connected-reports.ts";
+import { isAboutBug, type Report, summarizedCrash } from "./connected-reports.ts";
+import { bugState } from "./summary.ts";
 
 /** One person's run into a failure, whether or not it is on record. */
 export interface Encounter {
@@ -13,9 +14,11 @@ export interface Encounter {
 }
 
 /** Reports of one signature that are one bug. */
-export interface Episode {
+interface Episode {
   reports: Report[];
   lines: Set<number | null | undefined>;
+  /** Whether any issue is about it. A crash that is only in a "me too" comment takes no report from one that is. */
+  hasIssue: boolean;
   /** When it was last fixed, or else first closed. Repeats that were closed since must not keep it alive for ever. */
   closedAt: string;
   hasOpenIssue: boolean;
@@ -32,55 +35,70 @@ export function spotName({ fingerprint }: Pick<Encounter, "fingerprint">): strin
   return `${fingerprint?.build}:${fingerprint?.culprit.line}`;
 }
 
-/** Whether one build crashed at two lines. The signature then holds two bugs, and only the line says which is which. */
-export function holdsTwoBugs<Item extends Pick<Encounter, "fingerprint">>(
-  items: Item[],
-  areOneBug: (a: Item, b: Item) => boolean,
-): boolean {
-  const spots = [...group(items, spotName).values()].flatMap((sameSpot) => sameSpot.slice(0, 1));
-  return [...group(spots, ({ fingerprint }) => fingerprint?.build).values()].some((sameBuild) =>
-    sameBuild.some((a) =>
-      sameBuild.some(
-        (b) => a.fingerprint && b.fingerprint && conflicts(a.fingerprint, b.fingerprint) && !areOneBug(a, b),
-      ),
-    ),
-  );
-}
+/**
+ * Divides the reports of one key, which are added oldest first. Each is placed by those before it alone, so that
+ * nobody's later post can regroup them.
+ */
+export class Episodes {
+  readonly #episodes: Episode[] = [];
+  readonly #bySpot = new Map<string, { reports: Report[]; episode: Episode }>();
+  /** For each build, the first issue at each of its lines. */
+  readonly #byBuild = new Map<string, { report: Report; episode: Episode }[]>();
+  readonly #areOneBug: (a: Encounter | Report, b: Report) => boolean;
+  /** Set once two issues show one build crashing at two lines. Only the line then says which bug a report is. */
+  #holdsTwoBugs = false;
 
-/** Divides the reports of one signature, given oldest first. */
-export function toEpisodes(reports: Report[], byLineOnly: boolean): Episode[] {
-  const episodes: Episode[] = [];
-  for (const report of reports) {
-    const version = summarizedCrash(report)?.version ?? null;
-    let episode = findEpisode(
-      episodes,
-      { fingerprint: report.fingerprint, reportedAt: report.reportedAt, version },
-      byLineOnly,
-    );
-    if (!episode) {
-      episode = {
-        reports: [],
-        lines: new Set(),
-        closedAt: "",
-        hasOpenIssue: false,
-        hasFix: false,
-        newestVersion: null,
-      };
-      episodes.push(episode);
-    }
-    extend(episode, report, version);
+  constructor(areOneBug: (a: Encounter | Report, b: Report) => boolean) {
+    this.#areOneBug = areOneBug;
   }
-  return episodes;
-}
 
-/** The episode that a later encounter belongs to, if any. */
-export function findEpisode(episodes: Episode[], encounter: Encounter, byLineOnly: boolean): Episode | undefined {
-  const line = encounter.fingerprint?.culprit.line;
-  const onSameLine = episodes.find(({ lines }) => lines.has(line));
-  return (
-    onSameLine ??
-    (byLineOnly ? undefined : episodes.find((episode) => line === null || !isLongOver(episode, encounter)))
-  );
+  /** The earlier reports that are the same bug, oldest first. */
+  reportsLike(encounter: Encounter | Report): Report[] {
+    return (this.#bySpot.get(spotName(encounter)) ?? this.#findEpisode(encounter))?.reports ?? [];
+  }
+
+  add(report: Report): void {
+    const name = spotName(report);
+    const episode = this.#bySpot.get(name)?.episode ?? this.#findEpisode(report) ?? this.#begin();
+    const spot = this.#bySpot.get(name) ?? { reports: [], episode };
+    const build = report.fingerprint?.build;
+    if (build && isAboutBug(report) && !spot.reports.some(isAboutBug)) {
+      this.#holdsTwoBugs ||= this.#rivals(report).length > 0;
+      this.#byBuild.set(build, [...(this.#byBuild.get(build) ?? []), { report, episode }]);
+    }
+    spot.reports.push(report);
+    this.#bySpot.set(name, spot);
+    extend(episode, report);
+  }
+
+  #findEpisode(item: Encounter | Report): Episode | undefined {
+    const line = item.fingerprint?.culprit.line;
+    const encounter = "id" in item ? { ...item, version: summarizedCrash(item)?.version ?? null } : item;
+    const rivals = this.#rivals(item);
+    const goesByLine = this.#holdsTwoBugs || rivals.length > 0;
+    const among = (episodes: Episode[]): Episode | undefined =>
+      episodes.find(({ lines }) => lines.has(line)) ??
+      episodes.find((episode) => !goesByLine && (line === null || !isLongOver(episode, encounter)));
+    const possible = this.#episodes.filter((episode) => !rivals.includes(episode));
+    return among(possible.filter(({ hasIssue }) => hasIssue)) ?? among(possible);
+  }
+
+  /** The episodes in which the same build crashed at another line. */
+  #rivals(item: Encounter | Report): Episode[] {
+    const { fingerprint } = item;
+    return (this.#byBuild.get(fingerprint?.build ?? "") ?? []).flatMap(({ report, episode }) =>
+      fingerprint && report.fingerprint && conflicts(fingerprint, report.fingerprint) && !this.#areOneBug(item, report)
+        ? episode
+        : [],
+    );
+  }
+
+  #begin(): Episode {
+    const unknown = { closedAt: "", hasIssue: false, hasOpenIssue: false, hasFix: false, newestVersion: null };
+    const episode: Episode = { reports: [], lines: new Set(), ...unknown };
+    this.#episodes.push(episode);
+    return episode;
+  }
 }
 
 function isLongOver(
@@ -93,12 +111,14 @@ function isLongOver(
   return Date.parse(reportedAt) - Date.parse(closedAt) > LONG_AGO_MS;
 }
 
-function extend(episode: Episode, report: Report, version: string | null): void {
-  const { state, closedAt, fix, fixVerdicts } = report.summary;
+function extend(episode: Episode, report: Report): void {
+  const { closedAt, fix, fixVerdicts } = report.summary;
+  const [state, version] = [bugState(report.summary), summarizedCrash(report)?.version];
   episode.reports.push(report);
   episode.lines.add(report.fingerprint?.culprit.line);
   // The state of an issue that is about something else says nothing of this bug.
-  if (summarizedCrash(report)?.subject === false) return;
+  if (!isAboutBug(report)) return;
+  episode.hasIssue = true;
   episode.hasOpenIssue ||= state !== "closed";
   episode.hasFix ||= fix !== null;
   if (state === "closed" && closedAt && (episode.closedAt === "" || (fix && closedAt > episode.closedAt))) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { standingDenials, standingDuplicateMark, standingFix, wasReopened } from "../../evidence/authority.ts";
 import { collectEvidence, type Evidence } from "../../evidence/evidence.ts";
 import type { FoundCrash } from "../../evidence/found-crashes.ts";
 import { productThatCrashed } from "../../evidence/found-crashes.ts";
@@ -10,7 +11,7 @@ import { releaseLine } from "../../fixes/versions.ts";
 import { ANALYSIS_VERSION } from "../../model/facts.ts";
 import { type Fingerprint, SIGNATURE_VERSION, shareKey } from "../../signatures/fingerprint.ts";
 import type { BotState } from "../records/bot-state.ts";
-import { type IssueHeader, type IssueRecord, isIgnored, standingDuplicateMark } from "../records/record.ts";
+import { type IssueHeader, type IssueRecord, isIgnored } from "../records/record.ts";
 import type { Judged, Verdict } from "../records/verdicts.ts";
 import { foreignVerdictSchema, traceDigest, withdrawnSchema } from "../records/verdicts.ts";
 import type { IndexContent, IndexEntry } from "../search/view.ts";
@@ -39,7 +40,7 @@ const failureSchema = z.object({
   trace: z.string(),
   /** Whether the issue is about this failure. */
   subject: z.boolean(),
-  /** When a failure that the issue is not about came up in it. */
+  /** When it was first shown, unless that was when the issue was opened. */
   postedAt: z.string().nullable(),
   /** Null where it is not known who reported it. */
   author: z.string().nullable(),
@@ -66,6 +67,8 @@ export const summarySchema = z.object({
   closedAt: z.string().nullable(),
   ignored: z.boolean(),
   notPlanned: z.boolean(),
+  /** Set if it was closed by its author, who is no maintainer, and has no fix. */
+  isWithdrawn: z.literal(true).optional(),
   crashes: z.array(failureSchema),
   errors: z.array(failureSchema),
   links: z.array(linkSchema),
@@ -130,12 +133,17 @@ export function failuresIn({ crashes, errors }: Summary): Failure[] {
   return errors.length === 0 ? crashes : [...crashes, ...errors];
 }
 
+/** The state that an issue gives its bug. */
+export function bugState({ state, isWithdrawn }: Summary): Summary["state"] {
+  return isWithdrawn ? "open" : state;
+}
+
 /** Null for a crash with no stack. */
 export function toFailure(found: FoundCrash | FoundError): Failure | null {
-  const { fingerprint, isSubject: subject, source } = found;
+  const { fingerprint, isSubject: subject, source, addedAt } = found;
   const { product, version } =
     "error" in found ? found : { product: productThatCrashed(found), version: found.crash.version };
-  const postedAt = subject ? null : source.post.createdAt;
+  const postedAt = addedAt ?? (source.post.comment === null ? null : source.post.createdAt);
   const trace = traceDigest("error" in found ? found.error : found.crash);
   return fingerprint && { fingerprint, trace, subject, postedAt, author: knownAuthor(source), version, product };
 }
@@ -169,10 +177,12 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
   const crashes = evidence.crashes.flatMap((found) => toFailure(found) ?? []);
   const errors = evidence.errors.flatMap((found) => toFailure(found) ?? []);
   const failures = [...crashes, ...errors];
+  const fix = standingFix(issue, record.fix);
   return {
     title: issue.title,
     createdAt: issue.createdAt,
-    state: issue.state === "open" && issue.stateReason === "reopened" ? "reopened" : issue.state,
+    state: wasReopened(issue) ? "reopened" : issue.state,
+    ...(issue.state === "closed" && issue.closedByOutsider && !fix && { isWithdrawn: true }),
     closedAt: issue.closedAt,
     ignored: isIgnored(record),
     notPlanned: issue.state === "closed" && issue.stateReason === "not_planned",
@@ -180,7 +190,7 @@ function summarize(record: IssueRecord, issue: IssueHeader, evidence: Evidence):
     errors,
     links: maintainerLinks(record, failures),
     ...(record.foreignVerdicts.length > 0 && { foreignVerdicts: record.foreignVerdicts }),
-    fix: record.fix,
+    fix,
     fixChecked: record.fixChecked,
     fixVerdicts: record.verdicts.flatMap((verdict) => {
       if (verdict.kind !== "fixed-in") return [];
@@ -216,7 +226,9 @@ function maintainerLinks(record: IssueRecord, failures: Failure[]): SummaryLink[
     return judgedIn(failures, ownKeys).map((own) => ({ kind, issue, at: verdictSortKey(verdict), own, ...theirs }));
   });
   const mark = standingDuplicateMark(record);
-  return mark ? [...links, { kind: "duplicate", ...mark, own: null, theirs: null }] : links;
+  const denials = standingDenials(record).map((denial) => ({ kind: "different-from" as const, ...denial }));
+  const marks = [...denials, ...(mark ? [{ kind: "duplicate" as const, ...mark }] : [])];
+  return [...links, ...marks.map((each) => ({ ...each, own: null, theirs: null }))];
 }
 
 /** Sorts as text. Times have whole seconds, so the comment's id settles a tie. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LinkedLog, Post } from "../../evidence/posts.ts";
+import type { LinkedLog, Mark, Post } from "../../evidence/posts.ts";
 import { fixSchema } from "../../fixes/fix.ts";
 import { FIRST_ANALYSIS_VERSION } from "../../model/facts.ts";
 import { termsSchema } from "../search/terms.ts";
@@ -30,6 +30,7 @@ const headerSchema = storedObject({
   closedAt: time.nullable(),
   commentCount: z.number(),
   duplicateOf: issueNumber.nullable(),
+  closedByOutsider: z.literal(true).optional(),
 });
 
 const postSchema = storedObject({
@@ -67,13 +68,13 @@ const logSchema = storedObject({
   retryAt: time.nullable(),
 }) satisfies z.ZodType<LinkedLog>;
 
-/** A comment that reads as "duplicate of #N", or takes that back. */
 const markSchema = storedObject({
   comment: commentId,
   at: time,
   issue: issueNumber.nullable(),
+  denies: issueNumber.optional(),
   byMaintainer: z.boolean(),
-});
+}) satisfies z.ZodType<Mark>;
 
 const storedRecordSchema = storedObject({
   format: z.literal(FORMAT),
@@ -87,8 +88,9 @@ const storedRecordSchema = storedObject({
   codebase: storedObject({ owner: z.string(), name: z.string(), packages: z.array(z.string()) })
     .nullable()
     .default(null),
-  /** Names the crashes and errors that were edited in after the issue was closed. They do not share its fix. */
+  /** What `addedAt` was before it had times. `upgrade.ts` empties it. */
   addedAfterClosing: z.array(z.string()).default([]),
+  addedAt: z.record(z.string(), time).default({}),
   terms: termsSchema,
   posts: z.array(postSchema),
   logs: z.array(logSchema),
@@ -111,7 +113,6 @@ export const recordSchema = storedRecordSchema.transform(({ verdicts, ...record 
 
 export type IssueRecord = z.infer<typeof recordSchema>;
 export type IssueHeader = z.infer<typeof headerSchema>;
-export type Mark = z.infer<typeof markSchema>;
 
 /** A record with the keys that the store, exports and `db show --json` have. */
 export function toStoredRecord({ laterVerdicts, ...record }: IssueRecord): object {
@@ -133,6 +134,7 @@ export function blankRecord(number: number): IssueRecord {
     readAt: null,
     codebase: null,
     addedAfterClosing: [],
+    addedAt: {},
     terms: { hashes: [], weights: [] },
     posts: [],
     logs: [],
@@ -148,14 +150,4 @@ export function blankRecord(number: number): IssueRecord {
 
 export function isIgnored(record: IssueRecord): boolean {
   return record.verdicts.some((verdict) => verdict.kind === "ignore");
-}
-
-/** The issue that maintainers last said this one duplicates, outside of slash commands. Reopening takes that back. */
-export function standingDuplicateMark({ issue, marks, number }: IssueRecord): { issue: number; at: string } | null {
-  if (!issue || (issue.state === "open" && issue.stateReason === "reopened")) return null;
-  const closedAs = issue.duplicateOf ? [{ issue: issue.duplicateOf, at: issue.closedAt ?? issue.updatedAt }] : [];
-  const last = [...marks.filter((mark) => mark.byMaintainer), ...closedAs]
-    .sort((a, b) => a.at.localeCompare(b.at))
-    .at(-1);
-  return last?.issue && last.issue !== number ? { issue: last.issue, at: last.at } : null;
 }

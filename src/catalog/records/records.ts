@@ -21,6 +21,8 @@ export interface Loaded {
   holdsMore?: boolean;
 }
 
+const releasesSchema = storedObject({ versions: z.array(z.string()) });
+
 /** How many store requests a walk over a whole repository keeps in flight. */
 export const STORE_CONCURRENCY = 16;
 
@@ -36,6 +38,8 @@ export class Records {
   readonly damaged: DamagedFiles;
   readonly retractions: Retractions;
   readonly packageLists: StoredDocument<PackageLists>;
+  /** The versions that were out when a fix was last looked up. */
+  readonly releases: StoredDocument<{ versions: string[] }>;
   readonly #store: Store;
   readonly #prefix: string;
 
@@ -50,6 +54,7 @@ export class Records {
       packageListsSchema,
       this.damaged,
     );
+    this.releases = new StoredDocument(store, posix.join(folder, "releases.json"), releasesSchema, this.damaged);
     this.#store = store;
     this.#prefix = prefix;
   }

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { sanitize } from "../../analysis/sanitize.ts";
 import { withRaises } from "../../analysis/statements.ts";
+import { justAfter } from "../../evidence/edits.ts";
 import type { LinkedLog } from "../../evidence/posts.ts";
 import { languageOf } from "../../languages/index.ts";
 import { redact } from "../../logs/secrets/scanner.ts";
@@ -38,6 +39,11 @@ export function upgradeRecord(record: IssueRecord): IssueRecord {
     posts: posts.map((post) => (isOld(post) ? { ...post, facts: upgradeFacts(post.facts) } : post)),
     logs: logs.map((log) => (isOld(log) ? upgradeLog(log) : log)),
     verdicts: withKeys,
+    addedAfterClosing: [],
+    addedAt: {
+      ...Object.fromEntries(record.addedAfterClosing.map((name) => [name, justAfter(issue?.closedAt ?? "1970")])),
+      ...record.addedAt,
+    },
   });
   return JSON.stringify(upgraded) === JSON.stringify(record) ? record : upgraded;
 }

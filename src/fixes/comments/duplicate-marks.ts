@@ -6,6 +6,8 @@ import { sentencesIn } from "./sentences.ts";
 /** The issue that this one duplicates, or null where an earlier mark is taken back. */
 export interface DuplicateMark {
   issue: number | null;
+  /** The issue that a denial names, if it is this repository's. */
+  denies?: number;
 }
 
 // Most comments have none of these, and need no parsing: "Dupe of #5853"
@@ -86,7 +88,7 @@ export function duplicateMarkIn(text: string, repository: RepositoryName): Dupli
 
   let mark: DuplicateMark | null = null;
   for (const sentence of statements) {
-    if (retracts(sentence, mark)) mark = { issue: null };
+    if (retracts(sentence, mark)) mark = { issue: null, ...deniedIn(sentence, repository) };
     const issue = claimedOriginal(sentence, repository, isClosing);
     if (issue !== null && !mark?.issue) mark = { issue };
   }
@@ -122,6 +124,12 @@ function retracts(sentence: string, mark: DuplicateMark | null): boolean {
   if (DOUBT.test(before) || !isAboutThisIssue(before)) return false;
   // "Duplicate of #1. It is not a duplicate of #2." keeps its mark.
   return !mark?.issue || !denial.groups?.number || parseReference(denial).number === mark.issue;
+}
+
+function deniedIn(sentence: string, repository: RepositoryName): Pick<DuplicateMark, "denies"> {
+  const denial = DENIAL.exec(sentence);
+  const target = denial?.groups?.number ? parseReference(denial) : null;
+  return target && sameRepository(target.repository ?? repository, repository) ? { denies: target.number } : {};
 }
 
 function isAboutThisIssue(before: string): boolean {

@@ -16,7 +16,7 @@ const RUNTIME_KINDS: readonly (MessageKind & { pattern: RegExp })[] = [
   // Sample: concurrent map read and map write, which is the same race as "concurrent map writes"
   { pattern: /^concurrent map /, kind: "map race", fault: "user" },
   // Sample: runtime: out of memory
-  { pattern: /^(?:runtime: )?(?:out of|cannot allocate) memory/, kind: "no memory", fault: "environment" },
+  { pattern: /^(?:runtime: )?(?:out of|cannot allocate) memory/, kind: "no memory" },
   // Sample: stack overflow
   { pattern: /^stack overflow$/, kind: "stack overflow", fault: "recursion" },
 ];

@@ -20,6 +20,8 @@ const MACHINERY =
   /^(?:runtime[./]|internal\/(?:runtime|abi|bytealg)|testing\.|reflect\.(?:Value\.[Cc]all|makeFuncStub|callReflect)|panic$)/;
 // Sample: main.main.func1, main.init.0
 const ENTRY_POINT = /^main\.(?:main|init|func·\d+|_func_\d+)(?:[.·-]|$)/;
+// Sample: the package testutil or testify/require, or the file cart_test.go
+const TEST_CODE = /^\S*\/(?:test(?:utils?|helpers?|support|ing)|testify\/\w+) |_test\.go$/;
 // Sample: github.com/, where the next element is an owner and not a project
 const CODE_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|code\.google\.com)\//;
 
@@ -37,6 +39,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn: isStandardLibrary(frame.function),
     isProgram: isProgram(frame),
     isHelper: isHelper(frame),
+    isTest: TEST_CODE.test(`${path} ${frame.file}`),
     isNameless: isNameless(frame),
     version: module?.version.slice(1).replace("+incompatible", "") ?? null,
     build: module && `${module.module}@${module.version}`,

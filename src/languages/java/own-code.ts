@@ -18,6 +18,10 @@ const PLACEHOLDER =
   /^(?:(?:com|org|net|io)\.)?(?:examples?|acme|demo|samples?|test|foo|my(?:company|app)|company|repro\w*)\.|^[A-Z][^.]*\.[^.]+$/;
 // Sample: com.oakmoor.shop.BasketTest.addsUp
 const TEST_CLASS = /[a-z\d](?:Tests?|IT)(?:\$[^.]*)?\.[^.]+$/;
+// Sample: com.oakmoor.shop.TestSupport.expectRows, or BasketTestBase.check
+const TEST_SUPPORT = /\.(?:Test[A-Z]\w*|\w*Test(?:Base|Case|Utils?|Helpers?))(?:\$[^.]*)?\.[^.]+$/;
+// Sample: org.junit.Assert.assertEquals, which only code for tests calls
+const ASSERTIONS = /^(?:junit|org\.(?:junit|assertj|hamcrest|testng))\.[\w.]*Assert/;
 // Sample: the widget-1.2/ that stands for a frame's jar or module
 const ARCHIVE = /^(?<name>[^/]+?)-(?<version>\d[^/]*)\//;
 // Sample: the .RELEASE of 5.2.1.RELEASE, or the -jre of 33.0.0-jre
@@ -58,6 +62,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn: isRuntime(frame),
     isProgram: !isCommon(frame),
     isHelper: isHelper(frame),
+    isTest: [TEST_CLASS, TEST_SUPPORT, ASSERTIONS].some((form) => form.test(frame.function)),
     isNameless: isNameless(frame),
     version: version?.replace(FLAVOUR, "") ?? null,
     build: version && !version.endsWith("SNAPSHOT") ? `${name}@${version}` : null,

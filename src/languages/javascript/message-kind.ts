@@ -1,4 +1,3 @@
-import { anyOf } from "../../text/patterns.ts";
 import { clauseWords } from "../../text/words.ts";
 import type { MessageKind } from "../stack.ts";
 
@@ -35,25 +34,9 @@ const DATA_KINDS: readonly [kind: string, pattern: RegExp][] = [
   ["circular", /^Converting circular structure/],
 ];
 
-// Sample: connect ECONNREFUSED 127.0.0.1:80, or Error [ERR_MODULE_NOT_FOUND]
-const ENVIRONMENT_CODE =
-  /\bE(?:CONN[A-Z]+|ADDR[A-Z]+|(?:HOST|NET)[A-Z]+|AI_[A-Z]+|NO(?:ENT|SPC|MEM|BUFS|TFOUND|TDIR|TEMPTY|TSUP|SYS)|ACCES|PERM|PIPE|EXIST|BUSY|[MN]FILE|ISDIR|ROFS|XDEV|IO|AGAIN|PROTO|DQUOT|(?:SOCKET)?TIMEDOUT)\b|MODULE_NOT_FOUND|\bERR_(?:REQUIRE_ESM|DLOPEN|OSSL|SSL|TLS|PACKAGE_|UNKNOWN_(?:FILE|BUILTIN)|UNSUPPORTED_|WORKER_OUT)|\b(?:Abort|Timeout|Network|Connection|Auth[a-z]*)\w{0,20}Error\b/;
-const ENVIRONMENT = anyOf(
-  [
-    // Sample: Cannot find module 'shop'
-    /(?:cannot|could not|can't|couldn't|unable to|failed to) (?:find|resolve|locate|load) (?:\w+ ){0,2}(?:module|package|binding|import)|module not found|NODE_MODULE_VERSION|did not self-register|GLIBC|shared (?:object|librar)|invalid ELF|not installed|command not found|no such file/,
-    // Sample: JavaScript heap out of memory
-    /out of memory|allocation failed|no space left|too many (?:open files|requests)|rate limit|quota/,
-    // Sample: socket hang up
-    /socket hang up|fetch failed|failed to fetch|network (?:error|request)|net::ERR|getaddrinfo|(?:connection|socket) (?:\w+ )?(?:refused|reset|closed|lost|terminated)|(?:not|can't|unable to|failed to) (?:connect|reach)|certificate|timed out|timeout (?:of|exceeded|\d)|exceeded timeout|was aborted|interrupted|force closed|\bSIG(?:INT|TERM|KILL)\b/,
-    // Sample: Request failed with status code 403
-    /permission denied|access (?:is )?denied|not permitted|unauthori[sz]ed|forbidden|authentication fail|(?:invalid|bad|missing) (?:credentials|api key)|(?:status|status code|response code|http)\W{1,3}[45]\d\d\b/,
-  ],
-  "i",
-);
-// Sample: Command failed: git pull, shop: plugin failed, or Something went wrong. None says why.
+// Sample: shop: plugin failed, or Something went wrong. None says why.
 const WRAPPER =
-  /^Command failed|exit(?:ed with)? (?:status|code)|^(?:[\w@/-]+: )?(?!Invariant|Assert)(?:\w+ ){0,3}failed(?: with \d+ errors?)?[.!]?$|^(?:Something went wrong|(?:An? )?(?:unknown|unexpected|internal) error(?: occurred)?|\[object Object\]|undefined)[.!]?$|^This error originated either|^All promises were/i;
+  /^(?:[\w@/-]+: )?(?!Invariant|Assert)(?:\w+ ){0,3}failed(?: with \d+ errors?)?[.!]?$|^(?:Something went wrong|(?:An? )?(?:unknown|unexpected|internal) error(?: occurred)?|\[object Object\]|undefined)[.!]?$|^This error originated either|^All promises were/i;
 // Sample: Unexpected token '?', of source code that is the reporter's or is too new for their Node
 const BAD_SOURCE =
   /^(?:Unexpected (?:token|identifier|end of input|string|reserved)|Cannot use import|Invalid or unex)/;
@@ -79,12 +62,10 @@ export function describeMessage(message: string): MessageKind {
   if (known) return { kind: known[0], fault: "caller" };
 
   const words = clauseWords(text);
-  const isElsewhere =
-    ENVIRONMENT_CODE.test(start) || ENVIRONMENT.test(text) || WRAPPER.test(text) || BAD_SOURCE.test(text);
   return {
     kind: [type, ...words].join(" "),
     isDeliberate: !ENGINE_TYPE.test(type),
     isVague: words.length < 2 || VAGUE.test(text),
-    fault: isElsewhere ? "environment" : undefined,
+    fault: WRAPPER.test(text) || BAD_SOURCE.test(text) ? "earlier" : undefined,
   };
 }

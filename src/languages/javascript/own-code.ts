@@ -32,6 +32,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn: isRuntime(frame),
     isProgram: ["script", "foreign"].includes(origin(frame, null)),
     isHelper: isHelper(frame),
+    isTest: TEST_FILE.test(slashed(frame.file)),
     isNameless: isNameless(frame),
     version: installed?.version ?? null,
     build: installed?.version ? `${installed.name}@${installed.version}` : null,

@@ -9,12 +9,6 @@ const EXCEPTION = /^(?<module>(?:[\w<>]{1,80}\.){0,12})(?<type>[A-Za-z_]\w{0,80}
 const USUAL_NAME = /(?:Error|Exception|Exit|Interrupt|Warning|Iteration|Group)$|^(?:gai)?error$|^timeout$/;
 // Sample: DoesNotExist, but not the Note of a sentence
 const CAMEL_CASE = /^_?[A-Z]+[a-z\d]+[A-Z]/;
-// Sample: the types of a missing module, an interrupt, memory, the file system, the network and another program
-const ENVIRONMENT_TYPE =
-  /^(?:Import|ModuleNotFound|Memory|OS|IO|Environment|Windows|Permission|FileNotFound|FileExists|[A-Za-z]{2,3}ADirectory|BrokenPipe|EOF|Cancelled|CalledProcess|URL|HTTP\w*|SSL\w*|Proxy|MaxRetry|Operational|Authentication)Error$|Interrupt$|Exit$|Time[d]?[Oo]ut|^timeout$|^gaierror$|Connect|OutOfMemory|ArrayMemory|^(?:DistributionNotFound|PackageNotFoundError|VersionConflict)$/;
-// Sample: [Errno 28] No space left on device, or CUDA out of memory
-const ENVIRONMENT_TEXT =
-  /\[(?:Errno|WinError|Error) -?\d|out of memory|timed out|permission denied|access is denied|connection (?:refused|reset)|no space left|no such file|no module named|not installed|can't start new thread|exit (?:status|code)/i;
 // Sample: KeyError, whose message is the reporter's data, or ZeroDivisionError, whose wording changes between releases
 const TYPE_SAYS_ALL = /^(?:Key|Index|ZeroDivision|Unicode\w+|JSONDecode)Error$/;
 // Sample: AttributeError, whose message quotes names from the code
@@ -41,8 +35,8 @@ export function exceptionIn(line: string, isAfterSource: boolean): { type: strin
 export function describeMessage(message: string): MessageKind {
   const { type, text } = exceptionIn(message, true) ?? { type: "", text: message };
   if (text.startsWith("maximum recursion depth")) return { kind: "RecursionError", fault: "recursion" };
-  if (ENVIRONMENT_TYPE.test(type) || ENVIRONMENT_TEXT.test(text)) return { kind: type, fault: "environment" };
-  return { kind: [type, ...tellingWords(type, text.replace(SUGGESTION, ""))].join(" "), isVague: true };
+  const quotesCode = type === "KeyError" || (QUOTES_CODE.test(type) && text.includes("'"));
+  return { kind: [type, ...tellingWords(type, text.replace(SUGGESTION, ""))].join(" "), isVague: true, quotesCode };
 }
 
 function tellingWords(type: string, text: string): string[] {

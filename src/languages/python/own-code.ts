@@ -14,6 +14,8 @@ const MACHINERY =
   /^(?:importlib\b.*|runpy|threading|unittest|doctest|_pytest|pytest|pluggy|nose|IPython|ipykernel|pkg_resources)$/;
 // Sample: test_cart, conftest, setup, or the folder tests or examples
 const SCRIPT = /^(?:tests?|test_.*|.*_test|conftest|setup|examples?|demos?)$/i;
+// Sample: test_cart, conftest, or the folder tests or testing
+const TEST = /^(?:test(?:s|ing|_.*)?|.*_test|conftest)$/i;
 // Sample: _vendor, where a package keeps copies of others
 const VENDORED = /^_?(?:vendor|vendored|extern|third_party)$/;
 // Sample: the -main or -1.4.0 of an unpacked archive, or the -sdk that a product's folder leaves out
@@ -39,6 +41,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn: place.kind === "standard",
     isProgram: place.kind === "source",
     isHelper: isHelper(frame),
+    isTest: (inside ?? place.parts.slice(-2)).some((part) => TEST.test(part)),
     isNameless: isNameless(frame),
     version: egg?.version ?? null,
     build: egg && `${egg.name}@${egg.version}`,

@@ -1,7 +1,7 @@
 import type { Crash } from "../../model/facts.ts";
 import type { Language } from "../language.ts";
 import { DOUBTS } from "../stack.ts";
-import { COMPILER_ERROR, CONSEQUENCE, describeMessage } from "./message-kind.ts";
+import { COMPILER_ERROR, describeMessage } from "./message-kind.ts";
 import { describeFrame, MANIFESTS, sourceLocation } from "./own-code.ts";
 import { PanicReader } from "./panics.ts";
 import { shortName } from "./symbols.ts";
@@ -21,8 +21,7 @@ export const rust: Language = {
   manifests: MANIFESTS,
   describeFrame,
   describeMessage,
-  doubt: ({ crash: { message } }) =>
-    message === "" ? DOUBTS.noMessage : CONSEQUENCE.test(message) ? "it is a symptom" : null,
+  doubt: ({ crash }) => (crash.message === "" ? DOUBTS.noMessage : null),
   sourceLocation,
   shortName,
   headline,

@@ -1,21 +1,8 @@
-import { anyOf } from "../../text/patterns.ts";
 import { clauseWords, plainWords, withoutData } from "../../text/words.ts";
 import type { MessageKind } from "../stack.ts";
 
 export const COMPILER_ERROR = "internal compiler error: ";
 export const COMPILER_HEADING = "thread 'rustc' panicked";
-
-// Sample: called `Result::unwrap()` on an `Err` value: PoisonError { .. }, or the Box<Any> of a panic that is passed on
-export const CONSEQUENCE =
-  /PoisonError|poisoned|JoinError::Panic|: Any(?: \{ \.\. \})?$|^(?:Box<(?:dyn )?Any>|~Any|killed)$|: (?:RecvError|"?SendError)|on a closed channel|^panic in a (?:destructor|function that cannot)|^a scoped thread panicked/;
-const ENVIRONMENT = anyOf([
-  // Sample: Os { code: 13, kind: PermissionDenied, message: "Permission denied" }, or No such file (os error 2)
-  /\bOs \{ code: |\bOs\(\d|\(os error \d|kind: (?:NotFound|PermissionDenied|Connection\w+|Addr\w+|TimedOut|BrokenPipe)/,
-  // Sample: memory allocation of 1337241570 bytes failed
-  /^memory allocation of|[Oo]ut ?[Oo]f ?[Mm]emory|[Nn]o space left|[Tt]oo many open files|^failed printing to std/,
-  // Sample: request failed: connection refused, or the NotPresent of an unset variable
-  /[Pp]ermission denied|[Aa]ccess is denied|[Cc]onnection (?:refused|reset)|[Bb]roken pipe|[Tt]imed out|[Nn]o such file|dns error|: (?:NotPresent|Elapsed\(\(\)\))$/,
-]);
 
 /** Their wording has changed between releases of Rust. */
 const STOCK_KINDS: readonly (readonly [RegExp, string])[] = [
@@ -78,7 +65,6 @@ export function describeMessage(whole: string): MessageKind {
       fault: "caller",
       constant: CUT_INDEX.exec(whole)?.[1],
     };
-  if (ENVIRONMENT.test(whole)) return { kind: wordsIn(message).join(" "), fault: "environment" };
 
   const { operator, rest } = COMPARISON.exec(message)?.groups ?? {};
   if (operator) {
@@ -88,7 +74,13 @@ export function describeMessage(whole: string): MessageKind {
   const { condition, old } = ASSERTION.exec(message)?.groups ?? {};
   const source = condition ?? old;
   // A condition is source code, and holds no data.
-  if (source) return { ...described(source.match(/[a-z]{2,}/gi) ?? []), kind: `assert ${source}`, isStock: true };
+  if (source)
+    return {
+      ...described(source.match(/[a-z]{2,}/gi) ?? []),
+      kind: `assert ${source}`,
+      isStock: true,
+      quotesCode: true,
+    };
   if (message.startsWith(COMPILER_ERROR)) return described(compilerWords(message.slice(COMPILER_ERROR.length)));
 
   const own = message.replace(STOCK_START, "");

@@ -19,6 +19,8 @@ const MEMBER_NAME = /(?<=["'/])[\w-]+(?=["'])/g;
 const ROOT_FILE = /^(?:\.\/)?(?:src\/(?:main|lib)\.rs|[^/]*)$/;
 // Sample: tests/api.rs
 const SCRIPT_FILE = /(?:^|\/)(?:(?:tests?|examples|benches)\/|build\.rs$)/;
+// Sample: tidepool::chart::tests::draws, or the file tests/api.rs
+const TEST_CODE = /::test(?:s|_?utils?|_?helpers?)?::|[ /]tests\//;
 // Sample: playground, or the rust_out of a documentation test
 const ANY_PROGRAMS_CRATE =
   /^(?:(?:my_?)?(?:app|project|crate|test)s?|main|demo|example|foo|hello(?:_world)?|playground|repro|server|client|rust_out|build_script_\w+)\d*$/;
@@ -44,6 +46,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn,
     isProgram: kind === "local",
     isHelper: isHelper(frame),
+    isTest: TEST_CODE.test(`${frame.function} ${frame.file}`),
     // Much of a program can be in `main`, so it too needs a line.
     isNameless: isBare || isMain(frame),
     version,

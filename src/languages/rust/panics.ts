@@ -2,9 +2,12 @@ import type { Line } from "../../logs/lines/line.ts";
 import { prefixBefore, UnknownPrefix } from "../../logs/lines/unknown-prefix.ts";
 import type { CrashListener, CrashReader, PrintedCrash } from "../language.ts";
 import { isHelper, isRuntime } from "./frames.ts";
-import { COMPILER_ERROR, CONSEQUENCE, describeMessage } from "./message-kind.ts";
+import { COMPILER_ERROR, describeMessage } from "./message-kind.ts";
 import { OpenPanic } from "./open-panic.ts";
 
+// Sample: the PoisonError or Box<Any> with which other threads panic once one has
+const FOLLOW_ON =
+  /PoisonError|poisoned|JoinError::Panic|: Any(?: \{ \.\. \})?$|^(?:Box<(?:dyn )?Any>|~Any|killed)$|: (?:RecvError|"?SendError)|on a closed channel|^panic in a (?:destructor|function that cannot)|^a scoped thread panicked/;
 // Sample: thread 'main' (4318) panicked at, task '<main>' failed at, or the bare panicked at of a program's own hook
 const HEADER =
   /(?:\b(?:thread|task) (?:'(?<thread>[^']{0,200})' |<\w+> )?(?:\(\d+\) )?(?:panicked|failed) at |\bpanicked at |\bupcall fail )(?<rest>\S.*)/;
@@ -60,7 +63,7 @@ export class PanicReader implements CrashReader {
     this.#open = null;
     const crash = panic.crash(line);
     // One thread's panic sets off others, in the threads that wait for it or share a lock with it.
-    if (this.#hasSeenCrash && (CONSEQUENCE.test(crash.message) || NO_MESSAGE.test(crash.message)) && !panic.hasFrames)
+    if (this.#hasSeenCrash && (FOLLOW_ON.test(crash.message) || NO_MESSAGE.test(crash.message)) && !panic.hasFrames)
       return;
     this.#hasSeenCrash ||= !crash.isQuoted;
     // Such a place is no stack at all, and the reporter should be asked for one.

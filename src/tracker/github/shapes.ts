@@ -72,6 +72,8 @@ export function toIssue(raw: z.output<typeof issueShape>): Issue {
     state: isClosed ? "closed" : "open",
     stateReason: raw.state_reason?.toLowerCase() ?? null,
     closedAt,
+    ...(isClosed && raw.closed_by && { closedBy: raw.closed_by.login }),
+    ...(raw.author_association && { association: raw.author_association }),
     locked: raw.locked ?? false,
     labels: (raw.labels ?? []).filter((label) => label !== ""),
     milestone: raw.milestone ?? null,

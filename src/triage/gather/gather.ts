@@ -1,9 +1,8 @@
-import type { Mark } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
-import type { LinkedLog } from "../../evidence/posts.ts";
+import type { LinkedLog, Mark } from "../../evidence/posts.ts";
 import type { Fix } from "../../fixes/fix.ts";
-import { isByMaintainer } from "../../tracker/association.ts";
-import type { Issue } from "../../tracker/tracker.ts";
+import { hasMaintainerAssociation, isByMaintainer } from "../../tracker/association.ts";
+import type { Issue, Tracker } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
 import type { Pattern } from "../patterns.ts";
 import { isStale, linksWithinLimit, overlay, type Reading } from "../reading.ts";
@@ -37,6 +36,10 @@ export interface Gathered<R extends Reading = Reading> {
   marks: Mark[];
   /** Undefined if it was not looked up. */
   fix?: Fix | null;
+  /** All the versions that are out, where the issue has a fix to set them against. */
+  releases?: string[];
+  /** Whether the issue is closed, and its author closed it, who is no maintainer. */
+  closedByOutsider?: boolean;
   /** The versions in maintainers' `fixed-in` verdicts that have since been released. */
   releasedVersions: string[];
 }
@@ -66,7 +69,20 @@ export async function gather<R extends Reading>(
     isRerun,
     isMaintainer: (comment) => isByMaintainer(comment, tracker),
   });
-  const marks = await readMarks(comments, { tracker, stored: stored.marks, asksAgain: Boolean(options.refetchBefore) });
+  const marks = await readMarks(comments, {
+    tracker,
+    stored: stored.marks,
+    claimed: stored.bot.commentInputs?.cites[0],
+    asksAgain: Boolean(options.refetchBefore),
+  });
   const fix = issue?.state === "closed" ? await options.findFix?.(issue) : undefined;
-  return { ...given, texts, logs, usedCap, marks, fix };
+  const closedByOutsider = issue ? await isClosedByOutsider(issue, options.findFix ? tracker : null) : undefined;
+  return { ...given, texts, logs, usedCap, marks, fix, closedByOutsider };
+}
+
+/** Only its author or a maintainer can close an issue. With no tracker, as for a whole list, the association decides. */
+async function isClosedByOutsider(issue: Issue, tracker: Tracker | null): Promise<boolean> {
+  const { author, association = "NONE", closedBy } = issue;
+  if (closedBy !== author.login || author.isBot || hasMaintainerAssociation({ association })) return false;
+  return !(await tracker?.isMaintainer({ author, association }));
 }

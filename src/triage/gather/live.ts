@@ -44,7 +44,13 @@ export async function gatherLive(
     findFix: (closed) => fixes.find(closed, comments),
   };
   const gathered = await gather(context, loaded, { ...fetched, comments, complete: true }, options);
-  return { ...gathered, releasedVersions: await findReleasedVersions(loaded.record, tracker.repository, fixes) };
+  const hasFix = gathered.fix?.versions.length || loaded.record.verdicts.some(({ kind }) => kind === "fixed-in");
+  const releases = hasFix ? await fixes.releasedVersions() : undefined;
+  return {
+    ...gathered,
+    releases,
+    releasedVersions: await findReleasedVersions(loaded.record, tracker.repository, fixes),
+  };
 }
 
 /** `/triage fixed-in` often names a version before it is out. This finds those that now are. */

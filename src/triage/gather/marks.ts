@@ -1,4 +1,4 @@
-import type { Mark } from "../../catalog/records/record.ts";
+import type { Mark } from "../../evidence/posts.ts";
 import { duplicateMarkIn } from "../../fixes/comments/duplicate-marks.ts";
 import { isByMaintainer } from "../../tracker/association.ts";
 import type { Comment, Tracker } from "../../tracker/tracker.ts";
@@ -7,12 +7,17 @@ import { hasMarker } from "../own-comments.ts";
 export interface MarkOptions {
   tracker: Tracker;
   stored: Mark[];
+  /** The issue that the bot's comment names first, which a bare "not a duplicate" is about. */
+  claimed: number | undefined;
   /** Whether to ask again about authors who were not taken for maintainers, as a file of issues hides some. */
   asksAgain: boolean;
 }
 
 /** The duplicate marks in these comments. Whether its author was a maintainer is asked once for each. */
-export async function readMarks(comments: Comment[], { tracker, stored, asksAgain }: MarkOptions): Promise<Mark[]> {
+export async function readMarks(
+  comments: Comment[],
+  { tracker, stored, claimed, asksAgain }: MarkOptions,
+): Promise<Mark[]> {
   const { repository } = tracker;
   const marks: Mark[] = [];
   for (const comment of comments) {
@@ -21,7 +26,8 @@ export async function readMarks(comments: Comment[], { tracker, stored, asksAgai
     const known = stored.find((other) => other.comment === comment.id && other.issue === mark.issue);
     const isSettled = known && (known.byMaintainer || !asksAgain);
     const byMaintainer = isSettled ? known.byMaintainer : await isByMaintainer(comment, tracker);
-    marks.push({ ...known, comment: comment.id, at: comment.createdAt, issue: mark.issue, byMaintainer });
+    const denies = mark.issue === null ? (mark.denies ?? (known ? known.denies : claimed)) : undefined;
+    marks.push({ ...known, comment: comment.id, at: comment.createdAt, issue: mark.issue, denies, byMaintainer });
   }
   return marks;
 }

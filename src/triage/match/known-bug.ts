@@ -2,6 +2,7 @@ import type { Bug } from "../../catalog/bugs/bugs.ts";
 import type { BugStatus, Fix } from "../../fixes/fix.ts";
 import { fixStatus } from "../../fixes/status.ts";
 import { compareVersions, normalizeVersion, parseVersion } from "../../fixes/versions.ts";
+import { DAY_MS } from "../../model/durations.ts";
 import { OWN_PROJECT, type Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import type { RepositoryName } from "../../tracker/tracker.ts";
@@ -17,7 +18,10 @@ export interface Known {
   /** Set if the issue and the fix are another repository's. */
   repository?: RepositoryName;
   proof: Proof;
+  /** Set if the bug was resolved so long ago that the same keys may be another's, and no version shows that they are not. */
+  isDated?: true;
   isAside: boolean;
+  isWithdrawn: boolean;
   isNotPlanned: boolean;
   /** Null when a rule names an issue that is not on record. */
   status: BugStatus | null;
@@ -35,7 +39,10 @@ export interface Known {
 export interface BugMatch {
   issue: number | null;
   proof: Proof;
-  bug: Pick<Bug, "isOpen" | "isAside" | "isNotPlanned" | "fix" | "fixedProduct" | "crashedVersion"> | null;
+  bug: Pick<
+    Bug,
+    "isOpen" | "isAside" | "isWithdrawn" | "isNotPlanned" | "fix" | "fixedProduct" | "crashedVersion"
+  > | null;
   /** What failed for the reporter, and at which version. */
   failed: { product: Product | null; version: string | null; isError?: boolean };
 }
@@ -63,6 +70,7 @@ export function compareWithFix(
     isGuess: source === "date" || source === "promise",
     proof,
     isAside: bug?.isAside ?? false,
+    isWithdrawn: bug?.isWithdrawn ?? false,
     isNotPlanned: bug?.isNotPlanned ?? false,
     ...status,
     // The same words come back years later from another cause, so an error never shows a regression.
@@ -85,11 +93,23 @@ function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNu
   return fix?.versions.some(({ version }) => compareVersions(version, crashed) > 0 && isNext(version)) ?? false;
 }
 
+/** A fix takes time to reach people. After that, equal keys are as often a new bug in the same place as the old one. */
+const FIX_SPREAD_MS = 14 * DAY_MS;
+
+/** Marks a match by keys as dated, unless the reporter's version and the fix's can be set against each other. */
+export function withAge(known: Known, { resolvedAt }: Bug, reportedAt: string): Known {
+  const isOld = resolvedAt !== null && Date.parse(reportedAt) - Date.parse(resolvedAt) > FIX_SPREAD_MS;
+  const isCompared = known.status === "unreleased" || (known.running !== null && known.fixedIn !== null);
+  return isOld && !isCompared && known.issue !== null && "sameKeyIssue" in known.proof
+    ? { ...known, isDated: true }
+    : known;
+}
+
 export function hasFix({ fixedIn, pullRequests }: Known): boolean {
   return fixedIn !== null || pullRequests.length > 0;
 }
 
 /** False for a match that is only probable. */
-export function isProven({ proof }: Known): boolean {
-  return proof.kind !== "refusal";
+export function isProven({ proof, isDated }: Known): boolean {
+  return proof.kind !== "refusal" && !isDated;
 }

@@ -12,7 +12,7 @@ import type { FoundError } from "../../evidence/found-errors.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
-import { type BugMatch, compareWithFix, type Known, type Proof } from "./known-bug.ts";
+import { type BugMatch, compareWithFix, isProven, type Known, type Proof, withAge } from "./known-bug.ts";
 import { knownByRule, matchingRules } from "./rules.ts";
 import type { MatchInput } from "./subject.ts";
 
@@ -69,7 +69,7 @@ export function match(input: MatchInput): Matches {
   const version = main?.crash.version ?? error?.version ?? null;
   const bug = findBug(failure?.fingerprint ?? sameAs?.own ?? null, version, input);
   const byRecord = failure ? failure.known : knownWithoutFailure(bug, input);
-  const isSure = byRecord?.issue && byRecord.proof.kind !== "refusal";
+  const isSure = byRecord?.issue && isProven(byRecord);
   const known = isSure ? byRecord : (knownByRule(rules, input) ?? byRecord);
 
   const members = issuesInBug(bug);
@@ -90,7 +90,7 @@ export function match(input: MatchInput): Matches {
     others: [...crashes.filter((crash) => crash !== main), ...regressionsAmong(evidence.newerRepeats, crashes, input)],
     hasVerdict: sameAs !== undefined || Boolean(summary?.fixVerdicts.length),
     // Beside a proven match none is shown, and this many reports of the same bug leave no room in the list either.
-    related: known?.issue && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
+    related: known?.issue && isProven(known) && siblings.length >= MOST_RELATED ? [] : findRelated(bugs.view, query),
   };
 }
 
@@ -126,16 +126,17 @@ function matchCrash(found: FoundCrash, input: MatchInput): MatchedCrash {
 }
 
 function matchError(found: FoundError, input: MatchInput): MatchedError {
-  const { fingerprint, product, version } = found;
-  return {
-    ...found,
-    known: knownIn(findBug(fingerprint, version, input), fingerprint, { product, version, isError: true }, input),
-  };
+  const { error, fingerprint, product, version } = found;
+  const known = knownIn(findBug(fingerprint, version, input), fingerprint, { product, version, isError: true }, input);
+  // A program prints its own `Error:` line on purpose. If it still does once the issue is dealt with, it is meant to.
+  const isDealtWith = known?.isDated || known?.status === "closed";
+  const isIntended = error.resourceType === null && known?.proof.kind === "refusal" && isDealtWith;
+  return { ...found, known: isIntended ? null : known };
 }
 
 function bestError(errors: MatchedError[]): MatchedError | null {
   const matched = errors.filter(({ known }) => known);
-  return matched.find(({ known }) => known?.proof.kind !== "refusal") ?? matched[0] ?? errors[0] ?? null;
+  return matched.find(({ known }) => known && isProven(known)) ?? matched[0] ?? errors[0] ?? null;
 }
 
 /** For an issue with neither a stack nor an error, which only a maintainer's word can put in a bug. */
@@ -156,7 +157,10 @@ function knownIn(
   const { number } = input.subject;
   if (!bug || (bug.canonical === number && !bug.fix)) return null;
   const issue = bug.canonical === number ? null : bug.canonical;
-  return compareWithFix({ issue, proof: findProof(bug, number, fingerprint), bug, failed }, input.repository);
+  const known = compareWithFix({ issue, proof: findProof(bug, number, fingerprint), bug, failed }, input.repository);
+  const isTied =
+    number !== null && input.bugs.view.summary(number)?.links.some(({ kind }) => kind !== "different-from");
+  return isTied ? known : withAge(known, bug, input.subject.reportedAt);
 }
 
 function findProof(bug: Bug, issue: number | null, fingerprint: Fingerprint | null): Proof {

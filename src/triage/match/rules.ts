@@ -36,7 +36,15 @@ export function knownByRule(rules: Rule[], { subject, bugs, repository }: MatchI
     return compareWithFix({ ...matched, bug }, repository);
   }
   const fix = { versions: [{ version: rule.fixedIn, source: "verdict" as const, released: true }], pullRequests: [] };
-  const bug = { isOpen: false, isAside: false, isNotPlanned: false, fix, fixedProduct: product, crashedVersion: null };
+  const bug = {
+    isOpen: false,
+    isAside: false,
+    isWithdrawn: false,
+    isNotPlanned: false,
+    fix,
+    fixedProduct: product,
+    crashedVersion: null,
+  };
   // A rule's fix version is its provider's, whichever repository the rule is in.
   return compareWithFix({ ...matched, bug }, repository, rule.provider ? product : null);
 }

@@ -45,7 +45,7 @@ export function unrecordedSubject(
 ): Subject {
   const unsigned = { comment: null, author: "", createdAt: reportedAt, digest: "", isQuoting: false };
   const post: Post = { ...unsigned, facts, analysis: ANALYSIS_VERSION, patterns: [], links: [], moreLinks: 0 };
-  const record = { issue: null, readAt: null, posts: [post], logs: [], codebase, addedAfterClosing: [] };
+  const record = { issue: null, readAt: null, posts: [post], logs: [], codebase, addedAt: {} };
   const evidence = collectEvidence(record);
   return {
     number: null,

@@ -1,12 +1,14 @@
 import type { Bugs } from "../../catalog/bugs/bugs.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { Loaded } from "../../catalog/records/records.ts";
-import { addedAfterClosing } from "../../evidence/edits.ts";
+import { dateAdditions } from "../../evidence/edits.ts";
 import { collectEvidence } from "../../evidence/evidence.ts";
-import type { Post } from "../../evidence/posts.ts";
+import type { LinkedLog, Post } from "../../evidence/posts.ts";
 import { hasOldAnalysis } from "../../evidence/posts.ts";
 import type { Fix } from "../../fixes/fix.ts";
 import { mergeFixes } from "../../fixes/status.ts";
+import { ANALYSIS_VERSION } from "../../model/facts.ts";
 import type { Issue } from "../../tracker/tracker.ts";
 import type { Analyzed } from "../analyze/analyze.ts";
 import type { RepositoryContext } from "../context.ts";
@@ -25,6 +27,7 @@ export async function record(context: RepositoryContext, analyzed: Analyzed): Pr
 export async function saveRecord(context: RepositoryContext, analyzed: Analyzed): Promise<Loaded> {
   const { loaded, reading, options, releasedVersions } = analyzed;
   const packages = await findPackages(context, analyzed);
+  await noteReleases(context.catalog, analyzed.releases ?? []);
   return context.catalog.records.update(loaded, (current) => {
     // Nothing was gathered for a reading that was stale from the start.
     const isLate = isStale(reading, loaded.record) || isStale(reading, current);
@@ -39,6 +42,10 @@ export async function saveRecord(context: RepositoryContext, analyzed: Analyzed)
       bot: { ...next.bot, sinceInstallation: next.bot.sinceInstallation || Boolean(options.sinceInstallation) },
     };
   });
+}
+
+export async function noteReleases({ records }: Catalog, versions: string[]): Promise<void> {
+  if (versions.length > 0) await records.releases.update((stored) => ({ ...stored, versions }));
 }
 
 function withReading(
@@ -59,7 +66,13 @@ function withReading(
     ...current,
     codebase: { owner, name, packages: packages ?? current.codebase?.packages ?? [] },
     ...fixState(current, issue, fix, tracker.repository.id !== null),
-    issue: issue ? { ...current.issue, ...toHeader(issue, text?.title ?? current.issue?.title ?? "") } : current.issue,
+    issue: issue
+      ? {
+          ...current.issue,
+          ...toHeader(issue, text?.title ?? current.issue?.title ?? ""),
+          ...(issue.state === "closed" && { closedByOutsider: analyzed.closedByOutsider || undefined }),
+        }
+      : current.issue,
     readAt: reading.complete ? reading.readAt : current.readAt,
     posts,
     logs: mergeLogs(linksWithinLimit(posts, host.limits.links), current.logs, logs, analyzed.loaded.record.logs),
@@ -71,7 +84,16 @@ function withReading(
       downloadTimes: usedCap ? spend(current.bot.downloadTimes, now()) : current.bot.downloadTimes,
     },
   };
-  const next = { ...read, addedAfterClosing: addedAfterClosing(current, read, Boolean(options.refetchBefore)) };
+  // A full backfill finds what an earlier reading missed, and not what somebody has added.
+  const wasRead = ({ key }: LinkedLog): boolean =>
+    current.logs.some(
+      (log) => log.key === key && log.unread.length === 0 && log.files.length > 0 && log.analysis >= ANALYSIS_VERSION,
+    );
+  const rereadLogs = isRerun ? logs.filter(wasRead).map(({ key }) => key) : [];
+  const next = {
+    ...read,
+    addedAt: dateAdditions(options.refetchBefore ? { ...current, readAt: null } : current, read, rereadLogs),
+  };
   if (!text) return next;
   // The body alone, so that the terms are the same whether or not the comments have been read yet.
   return { ...next, terms: issueTerms(text, collectEvidence({ ...next, posts: posts.slice(0, 1) })) };

@@ -7,7 +7,7 @@ import { OWN_PROJECT, providerProduct } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { code, count, fence, joined, link, word } from "../../text/markdown.ts";
 import type { MatchedCrash } from "../match/match.ts";
-import { knownSentence } from "./known-bug.ts";
+import { knownSentence, mentionFor } from "./known-bug.ts";
 import { type CommentPlace, setup, shortPlace, sourceName } from "./names.ts";
 
 const EXCERPT_FRAMES = 4;
@@ -114,7 +114,7 @@ export function upstreamNote(found: MatchedCrash): string | null {
 /** One attributed line, for a crash that is not the one that the headline is about. */
 export function otherCrashLine(found: MatchedCrash, place: CommentPlace): string {
   const { crash, source, known, fingerprint } = found;
-  const verdict = known ? knownSentence(known, "crash", source.own ? "You" : "They") : null;
+  const verdict = known ? knownSentence(known, "crash", source.own ? "You" : "They", mentionFor(known, place)) : null;
   return joined(" ", [
     `In ${sourceName(source, place)}:`,
     `${joined(" ", [code(languageOf(crash).headline(crash), 120), whereItCrashed(found)])}.`,

@@ -4,7 +4,8 @@ import { projects } from "../../projects/index.ts";
 import { code, joined, joinWithAnd } from "../../text/markdown.ts";
 import { fullName } from "../../tracker/names.ts";
 import { isProven, type Known } from "../match/known-bug.ts";
-import { productName, versionName } from "./names.ts";
+import type { CommentPlace } from "./names.ts";
+import { productName, quietLink, versionName } from "./names.ts";
 
 export type Noun = "crash" | "error" | "bug";
 
@@ -29,10 +30,12 @@ export function knownSentence(
     case null:
       return `${subject}.`;
     case "open":
-      return `${subject}, which is still open.`;
+      return known.isWithdrawn
+        ? `${subject}. Its author closed it, but it has no known fix.`
+        : `${subject}, which is still open.`;
     case "fixed":
       return joined(" ", [
-        `${subject}, ${known.isGuess ? "probably " : ""}fixed in ${fixedIn}.`,
+        `${subject}, ${known.isDated ? "which was " : ""}${known.isGuess ? "probably " : ""}fixed in ${fixedIn}.`,
         running && `${running}.`,
       ]);
     case "regression":
@@ -60,6 +63,12 @@ export function releaseNotice(known: Known, tool: ToolName | null): string {
     `**The fix for this is released, in ${fixName(known)}.**`,
     known.upgradeTo && advice(known, tool),
   ]);
+}
+
+/** How to name a match's issues. One that may be wrong leaves no trace on them. */
+export function mentionFor(known: Known, place: CommentPlace): (issue: number) => string {
+  const there = { ...place, repository: known.repository ?? place.repository };
+  return (issue) => (isProven(known) ? reference(known, issue) : quietLink(there, issue, reference(known, issue)));
 }
 
 /** `AWS provider v3.74.0` */
@@ -90,12 +99,13 @@ export function advice(known: Known, tool: ToolName | null): string | null {
   if (status === "fixed" && fixedIn) return "Please check whether the version that you run is older than that.";
   if (status === "unreleased")
     return `The fix will come with a release${repository ? "" : ", and this comment will then name it"}.`;
-  if (issue === null || known.isAside) return null;
+  if (issue === null || known.isAside || known.isWithdrawn) return null;
   if (status === "open")
     return isProven(known)
       ? "Subscribe to that issue to hear of a fix."
       : "See whether that issue describes your case.";
   if (status !== "closed" || fixedIn) return null;
+  if (known.isDated) return "That was a while ago, so yours may have another cause.";
   return known.isNotPlanned ? "That issue may say why, and what to do instead." : "That issue may have a workaround.";
 }
 
@@ -103,7 +113,7 @@ export function advice(known: Known, tool: ToolName | null): string | null {
 export function proofSentence(known: Known): string | null {
   const { issue, proof } = known;
   if (proof.kind === "rule") return "matched by a rule in this repository's settings";
-  if (issue === null || proof.kind === "refusal") return null;
+  if (issue === null || !isProven(known)) return null;
   if (proof.kind === "maintainer") return `tied to ${reference(known, issue)} by a maintainer`;
   return proof.sameKeyIssue === issue
     ? `equal to that of ${reference(known, issue)}`

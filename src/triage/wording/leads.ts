@@ -10,9 +10,9 @@ import type { MatchedCrash } from "../match/match.ts";
 import { awaitsLog, type Findings, isUnderstood } from "../plan/findings.ts";
 import type { CrashRequest, Item, ItemOf } from "../plan/items.ts";
 import { excerpt, ownerName, provenance, upstreamNote, whereItCrashed } from "./crash.ts";
-import { advice, knownSentence, proofSentence } from "./known-bug.ts";
+import { advice, knownSentence, mentionFor, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
-import { type CommentPlace, quietLink, setup } from "./names.ts";
+import { type CommentPlace, setup } from "./names.ts";
 import { gapLine, leakWarning, relatedItems, whatWasRead } from "./notes.ts";
 
 export interface Lead {
@@ -80,11 +80,11 @@ function crashLead(item: ItemOf<"crash">, findings: Findings, place: CommentPlac
   if (answer) {
     const whose = answer.repository ? alsoHere(findings) : upstreamNote(main);
     const next = joined(" ", [advice(answer, toolThatRan(main)?.name ?? null), whose]);
-    return { headline: knownSentence(answer, "crash", "You"), next, blocks };
+    return { headline: knownSentence(answer, "crash", "You", mentionFor(answer, place)), next, blocks };
   }
   const searched = isProvisional ? "No match so far." : "No earlier issue is known to be the same crash.";
   const unproven = isTrouble(main.grounds)
-    ? "The cause often lies outside the code, such as a lack of memory, a missing file or the network, so it is not matched."
+    ? `It is not matched, as ${main.grounds.reason}.`
     : "Its stack does not show for certain which bug it is.";
   const news = main.fingerprint?.keys.length ? searched : unproven;
   const headline = `${joined(" ", ["Crash", whereItCrashed(main)])}. ${news}`;
@@ -92,19 +92,18 @@ function crashLead(item: ItemOf<"crash">, findings: Findings, place: CommentPlac
 }
 
 function alsoHere({ known }: Findings): string | null {
-  return known?.issue ? `In this repository it was first reported in #${known.issue}.` : null;
+  return known?.issue && isProven(known) ? `In this repository it was first reported in #${known.issue}.` : null;
 }
 
 function knownLead(known: Known, findings: Findings, place: CommentPlace): Lead {
   const { main, stacklessCrash, evidence } = findings;
   const error = findings.error?.error ?? leadingError(evidence.facts.errors);
   const isSameError = known.proof.kind === "error" || known.proof.kind === "refusal";
-  const mention = isProven(known) ? undefined : (issue: number) => quietLink(place, issue);
   const isPlain = "sameKeyIssue" in known.proof && known.proof.sameKeyIssue === known.issue;
   const why = !isPlain && proofSentence(known);
   const ran = !main && setup(evidence.facts, error?.provider ?? stacklessCrash?.sign?.provider ?? null);
   return {
-    headline: knownSentence(known, isSameError ? "error" : "bug", "You", mention),
+    headline: knownSentence(known, isSameError ? "error" : "bug", "You", mentionFor(known, place)),
     next: advice(known, evidence.facts.tool?.name ?? null),
     blocks: [
       main && crashEvidence(main, findings, place),

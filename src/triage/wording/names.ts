@@ -40,8 +40,8 @@ function issueUrl({ webUrl, repository }: CommentPlace, issue: number): string {
 }
 
 /** A link that leaves no trace on the other issue, for a match that may be wrong. */
-export function quietLink(place: CommentPlace, issue: number): string {
-  return link(`#${issue}`, issueUrl(place, issue).replace("https://github.com/", "https://redirect.github.com/"));
+export function quietLink(place: CommentPlace, issue: number, label = `#${issue}`): string {
+  return link(label, issueUrl(place, issue).replace("https://github.com/", "https://redirect.github.com/"));
 }
 
 /** A file as a link, or the post that a text was pasted in. Authors are named as code, which notifies nobody. */

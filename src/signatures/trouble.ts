@@ -1,0 +1,66 @@
+// Messages that prove nothing, in any language: two reports with one of these are alike without being one bug.
+
+import { anyOf } from "../text/patterns.ts";
+
+export type Trouble = "machine" | "symptom";
+
+export const TROUBLE_REASONS: Record<Trouble, string> = {
+  machine: "the cause is likely to be the reporter's machine, network or set-up",
+  symptom: "it only shows that something failed earlier",
+};
+
+/** The names that runtimes give such failures. */
+const MACHINE_NAMES = anyOf([
+  // Sample: connect ECONNREFUSED 127.0.0.1:80, or Error [ERR_MODULE_NOT_FOUND]
+  /\bE(?:CONN[A-Z]+|ADDR[A-Z]+|(?:HOST|NET)[A-Z]+|AI_[A-Z]+|NO(?:ENT|SPC|MEM|BUFS|TFOUND|TDIR|TEMPTY|TSUP|SYS)|ACCES|PERM|PIPE|EXIST|BUSY|[MN]FILE|ISDIR|ROFS|XDEV|IO|AGAIN|PROTO|DQUOT|(?:SOCKET)?TIMEDOUT)\b|MODULE_NOT_FOUND|\bERR_(?:REQUIRE_ESM|DLOPEN|OSSL|SSL|TLS|PACKAGE_|UNKNOWN_(?:FILE|BUILTIN)|UNSUPPORTED_|WORKER_OUT)|net::ERR/,
+  // Sample: [Errno 28], Os { code: 13, kind: PermissionDenied }, (os error 2), or the NotPresent of an unset variable
+  /\[(?:Errno|WinError|Error) -?\d|\bOs \{ code: |\bOs\(\d|\(os error \d|kind: (?:NotFound|PermissionDenied|Connection\w+|Addr\w+|TimedOut|BrokenPipe)|: (?:NotPresent|Elapsed\(\(\)\))$/,
+  // Sample: java.net.ConnectException, ReadTimeoutError, javax.net.ssl.SSLHandshakeException
+  /(?:Connect|Socket|Time[d]?[Oo]ut|Certificate|CertPath|\b(?:SSL|Network|Auth[eo]|Abort))\w{0,20}(?:Exception|Error)\b|\b(?:Bind|UnknownHost|NoRouteToHost|UnresolvedAddress|Gai|Errno|DeadObject|DeadSystem\w{0,20})Exception\b/,
+  // Sample: java.nio.file.AccessDeniedException, PermissionError, OutOfMemoryError
+  /\b(?:FileNotFound|NoSuchFile|AccessDenied|Permission|FileSystem|File(?:Already)?Exists|[A-Za-z]{2,3}ADirectory|BrokenPipe|Security|AccessControl|Headless|SQLite(?:Full|DiskIO|CantOpenDatabase))(?:Exception|Error)\b|OutOfMemory|ArrayMemory/,
+  // Sample: java.lang.NoClassDefFoundError, and the rest of what a wrong class path or a missing package gives
+  /\b(?:NoClassDefFound|NoSuchMethod|NoSuchField|AbstractMethod|IllegalAccess|IncompatibleClassChange|UnsupportedClassVersion|UnsatisfiedLink|Linkage|PackageNotFound)Error\b|\b(?:ClassNotFound|InaccessibleObject)Exception\b/,
+  // Sample: requests.exceptions.HTTPError, socket.timeout or KeyboardInterrupt, as the type that starts a message
+  /^(?:\w{1,80}\.){0,12}(?:(?:Import|ModuleNotFound|Memory|OS|IO|Environment|Windows|EOF|URL|HTTP\w{0,20}|Proxy|MaxRetry|Operational)Error|\w{0,40}(?:Interrupt|Exit|(?:Time[d]?[Oo]ut|Connect)\w{0,40})|timeout|gaierror|DistributionNotFound|VersionConflict)(?::|$)/,
+]);
+
+const MACHINE_WORDS = anyOf(
+  [
+    // Sample: dial tcp 10.0.0.4:5432: connect: connection refused, or listen tcp :80: bind: address already in use
+    /(?:connection|socket) (?:\w+ )?(?:refused|reset|closed|lost|terminated)|socket hang up|broken pipe|address already in use|cannot assign requested address|\b(?:dial|listen) (?:tcp|udp|unix)|no such host|no route to host|(?:network|host) is unreachable|network (?:error|request)|dns error|getaddrinfo|fetch failed|failed to fetch|(?:not|can't|unable to|failed to) (?:connect|reach)\b/,
+    // Sample: x509: certificate signed by unknown authority, or context deadline exceeded
+    /\bx509: |(?:self.signed|issuer|expired|invalid|first) certificate|certificate (?:has expired|verif)|timed out|timeout (?:of|exceeded|\d)|(?:exceeded|i\/o|handshake) timeout|deadline exceeded/,
+    // Sample: open /etc/app.yml: permission denied, or Request failed with status code 403
+    /permission denied|access (?:is )?denied|not permitted|\bunauthori[sz]ed\b|\b403 forbidden|authentication fail|(?:invalid|bad|missing) (?:credentials|api key)|(?:status|status code|response code|http)\W{1,3}[45]\d\d\b|rate limit|quota exceeded|too many requests/,
+    // Sample: write /tmp/a: no space left on device
+    /no space left|not enough space|read-only file system|no such file|cannot find the (?:file|path) specified|too many open files|input\/output error|(?:device or resource) busy|unable to open database|^failed printing to std/,
+    // Sample: CUDA out of memory, or memory allocation of 1337241570 bytes failed
+    /out ?of ?memory|cannot allocate memory|allocation failed|^memory allocation of|can't start new thread|resource temporarily unavailable/,
+    // Sample: Cannot find module 'shop', or libssl.so.3: cannot open shared object file
+    /(?:cannot|could not|can't|couldn't|unable to|failed to) (?:find|resolve|locate|load) (?:\w+ ){0,2}(?:module|package|binding|import)|module not found|no module named|NODE_MODULE_VERSION|did not self-register|GLIBC|shared (?:object|librar)|invalid ELF|not installed|(?:command|executable file) not found|cannot run program/,
+  ],
+  "i",
+);
+
+const SYMPTOM = anyOf([
+  // Sample: CUDA error: device-side assert triggered. A GPU reports a kernel's fault at some later call.
+  /\b(?:CUDA|HIP|NCCL) (?:error|failure)|\bcu(?:BLAS|DNN)\b.{0,40}(?:EXECUTION_FAILED|INTERNAL_ERROR)|device-side assert|illegal memory access|unspecified launch failure/i,
+  // Sample: called `Result::unwrap()` on an `Err` value: PoisonError { .. }, or the Box<Any> of a panic that is passed on
+  /PoisonError|\b[Pp]oisoned|JoinError::Panic|: Any(?: \{ \.\. \})?$|^(?:Box<(?:dyn )?Any>|~Any|killed)$|^panic in a (?:destructor|function that cannot)|^a scoped thread panicked/,
+  // Sample: sending on a closed channel, RecvError, or BrokenProcessPool: whoever was at the other end has died
+  /on (?:a )?closed channel|channel (?:is |was )?closed|\b(?:Recv|Send)Error\b|ClosedChannelException|ERR_IPC_CHANNEL_CLOSED|Broken(?:Process|Thread)Pool|[Ee]vent loop is closed|\b\w{0,40}(?:Dead|Died)(?:Error|Exception)\b/,
+  // Sample: java.lang.InterruptedException, context canceled, or CancelledError: somebody else stopped the work
+  /\b(?:Interrupted(?:IO)?|ClosedByInterrupt|\w{0,40}Cancellation)Exception\b|\bCancelledError\b|context canceled|was (?:aborted|interrupted)|force closed|\bSIG(?:INT|TERM|KILL)\b/,
+  // Sample: Command failed: git pull, or exit status 1: another program has said why
+  /\bCommand failed|CalledProcessError|exit(?:ed with)? (?:status|code)/,
+]);
+
+/** Causes come last, and a message may be long. */
+const LONGEST_MESSAGE = 2000;
+
+export function troubleIn(message: string): Trouble | undefined {
+  const text = message.slice(0, LONGEST_MESSAGE);
+  if (MACHINE_NAMES.test(text) || MACHINE_WORDS.test(text)) return "machine";
+  return SYMPTOM.test(text) ? "symptom" : undefined;
+}
