@@ -31,7 +31,7 @@ const KNOWN_BY: Record<Proof["kind"], KnownBy> = {
 
 export function matchFields({ known: found, siblings, related }: Matches): MatchFields {
   // An error that may be the reporter's doing is a known bug only once the earlier issue has had a fix.
-  const known = found && (isProven(found) || (hasFix(found) && !found.isDated)) ? found : null;
+  const known = found && (isProven(found) || (hasFix(found) && !found.doubt)) ? found : null;
   const probable = !known && found?.issue ? [found.issue] : [];
   return {
     known: known?.issue ?? null,

@@ -2,7 +2,7 @@
 // comparing one reading with the one before.
 
 import { shareKey } from "../signatures/fingerprint.ts";
-import { collectEvidence, failureDigest, failuresShown } from "./evidence.ts";
+import { collectEvidence, failuresShown } from "./evidence.ts";
 import type { EvidenceInput, IssueState } from "./posts.ts";
 import { hasOldAnalysis } from "./posts.ts";
 import type { Source } from "./sources.ts";
@@ -20,18 +20,16 @@ export function dateAdditions(
   const seenUpTo = hasOldAnalysis(before) ? "" : (before.readAt ?? "");
   const wasEdited = ({ post, file }: Source): boolean => {
     if (file && rereadLogs.includes(file.log.key)) return true;
-    return digests.has(post.comment) ? digests.get(post.comment) !== post.digest : post.createdAt < seenUpTo;
+    return digests.has(post.comment) ? digests.get(post.comment) !== post.digest : post.createdAt <= seenUpTo;
   };
   if (!collectSources(after).some(wasEdited) && Object.keys(before.addedAt).length === 0) return {};
 
   const earlier = failuresShown(collectEvidence(before));
   const time = editTime(before.issue, after.issue);
-  const dated = failuresShown(collectEvidence(after)).flatMap((found) => {
-    const name = failureDigest(found);
-    const same = earlier.find(
-      (other) => failureDigest(other) === name || shareKey(other.fingerprint, found.fingerprint),
-    );
-    const addedAt = same ? same.addedAt : wasEdited(found.source) && time;
+  const dated = failuresShown(collectEvidence(after)).flatMap(({ shown: { name, source }, fingerprint }) => {
+    const same = earlier.find((other) => other.shown.name === name || shareKey(other.fingerprint, fingerprint))?.shown;
+    // One that moves, as from a comment to the body, is as old as it was.
+    const addedAt = same ? (same.isAdded || wasEdited(source)) && same.at : wasEdited(source) && time;
     return addedAt ? [[name, addedAt]] : [];
   });
   return Object.fromEntries(dated);

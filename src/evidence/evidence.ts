@@ -2,7 +2,6 @@ import { group } from "d3-array";
 import { mergeFacts } from "../analysis/merge.ts";
 import type { Codebase } from "../model/codebase.ts";
 import type { Facts } from "../model/facts.ts";
-import { digest } from "../text/digest.ts";
 import { distinctFound, type FoundCrash, findCrashes } from "./found-crashes.ts";
 import { type FoundError, findErrors } from "./found-errors.ts";
 import type { EvidenceInput } from "./posts.ts";
@@ -36,23 +35,19 @@ export function collectEvidence(record: EvidenceInput): Evidence {
     sources.filter((source) => !source.own),
     personKey,
   );
-  const dated = <Item extends Found>(found: Item): Item => ({
-    ...found,
-    addedAt: record.addedAt[failureDigest(found)],
-  });
   const all = [
-    ...findCrashes(own, facts, codebase),
+    ...findCrashes(own, facts, record),
     ...[...byPerson.values()].flatMap((theirs) =>
-      theirs.some(hasCrash) ? findCrashes(theirs, merge(theirs), codebase) : [],
+      theirs.some(hasCrash) ? findCrashes(theirs, merge(theirs), record) : [],
     ),
-  ].map(dated);
+  ];
   const inTime = all.filter((found) => !isAfterClosing(record, found));
   const subjects = subjectCrashes(inTime, facts);
   const { crashes, newerRepeats, dropped } = distinctFound(
     all.map((found) => ({ ...found, isSubject: subjects.includes(found) })),
   );
 
-  const errors = inTime.some(({ source }) => source.own) ? [] : findErrors(own, facts, codebase).map(dated);
+  const errors = inTime.some(({ source }) => source.own) ? [] : findErrors(own, facts, record);
   const timelyErrors = errors.filter((found) => !isAfterClosing(record, found));
   for (const found of timelyErrors) found.isSubject = found.source.post === timelyErrors[0]?.source.post;
   return {
@@ -68,19 +63,13 @@ export function failuresShown({ crashes, errors }: Evidence): Found[] {
   return [...crashes, ...errors];
 }
 
-/** Names a crash or an error within one issue. */
-export function failureDigest(found: Found): string {
-  return digest("crash" in found ? `${found.crash.message}\n${found.crash.frames[0]?.function}` : found.error.summary);
-}
-
 function hasCrash({ facts }: Source): boolean {
   return facts.crashes.length > 0;
 }
 
 /** What is added to a closed issue is not what the issue was closed for. */
-function isAfterClosing({ issue }: EvidenceInput, { source: { post }, addedAt }: Found): boolean {
-  if (issue?.state !== "closed" || !issue.closedAt) return false;
-  return (addedAt ?? (post.comment === null ? "" : post.createdAt)) > issue.closedAt;
+function isAfterClosing({ issue }: EvidenceInput, { shown }: Found): boolean {
+  return issue?.state === "closed" && issue.closedAt !== null && (shown.at ?? "") > issue.closedAt;
 }
 
 /** The crashes of the author's first post with a stack. If the author shows a crash with none, the first stack stands in. */

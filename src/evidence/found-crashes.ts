@@ -2,14 +2,15 @@ import { sort } from "d3-array";
 import { withContext } from "../analysis/merge.ts";
 import { compareVersions, normalizeVersion } from "../fixes/versions.ts";
 import type { Stack } from "../languages/stack.ts";
-import type { Codebase } from "../model/codebase.ts";
 import type { Crash, Facts } from "../model/facts.ts";
 import type { Product } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
 import { classify, findCulprit, isInCallback } from "../signatures/classify.ts";
 import { type Fingerprint, fingerprintStack, shareKey } from "../signatures/fingerprint.ts";
 import type { Grounds } from "../signatures/rules.ts";
-import type { Source } from "./sources.ts";
+import type { EvidenceInput } from "./posts.ts";
+import type { Shown, Source } from "./sources.ts";
+import { whenShown } from "./sources.ts";
 
 export interface FoundCrash {
   crash: Crash;
@@ -20,8 +21,7 @@ export interface FoundCrash {
   /** Whether the repository's code only called the code that crashed. */
   isInCallback: boolean;
   source: Source;
-  /** When an edit brought it, if one did. */
-  addedAt?: string;
+  shown: Shown;
   /** All that the same person's texts show. */
   personFacts: Facts;
   /** Whether the issue is about this crash. One that came up later in the thread may be another bug. */
@@ -31,7 +31,8 @@ export interface FoundCrash {
 const MOST_CRASHES = 12;
 
 /** One person's crashes, those with a stack first. */
-export function findCrashes(sources: Source[], personFacts: Facts, codebase: Codebase | null): FoundCrash[] {
+export function findCrashes(sources: Source[], personFacts: Facts, record: EvidenceInput): FoundCrash[] {
+  const { codebase } = record;
   const bySource = sources.map((source) =>
     source.facts.crashes.map((bare) => {
       // A file's own account of the run outranks what the same person's other files say.
@@ -41,7 +42,17 @@ export function findCrashes(sources: Source[], personFacts: Facts, codebase: Cod
       const tool = source.facts.tool?.name ?? personFacts.tool?.name ?? null;
       const isVersionTyped = projects.isVersionTyped(crash, personFacts) ?? false;
       const { fingerprint, grounds } = fingerprintStack(stack, { tool, isVersionTyped });
-      return { crash, fingerprint, grounds, isInCallback: isInCallback(stack), source, personFacts, isSubject: false };
+      const shown = whenShown(crash, source, record);
+      return {
+        crash,
+        fingerprint,
+        grounds,
+        shown,
+        isInCallback: isInCallback(stack),
+        source,
+        personFacts,
+        isSubject: false,
+      };
     }),
   );
   // A log often shows a timeout or a refused connection before the crash that can be compared.
@@ -73,7 +84,9 @@ export function distinctFound(all: FoundCrash[]): {
       if (kept.length < MOST_CRASHES) kept.push({ found });
       else dropped.add(found.fingerprint?.signature ?? found.crash.message);
     } else if (found.personFacts === entry.found.personFacts) {
-      if (isNewer(found, entry.found)) entry.found = { ...found, isSubject: entry.found.isSubject };
+      // The report stays in its bug, and keeps its place there.
+      const { isSubject, fingerprint, shown } = entry.found;
+      if (isNewer(found, entry.found)) entry.found = { ...found, isSubject, fingerprint, shown };
     } else if (isNewer(found, entry.newerRepeat ?? entry.found)) {
       entry.newerRepeat = found;
     }

@@ -74,7 +74,7 @@ export interface EvidenceInput {
   posts: Post[];
   logs: LinkedLog[];
   codebase: Codebase | null;
-  /** When each crash or error came that an edit brought, by its `failureDigest`. */
+  /** When each crash or error came that an edit brought, by the name in its `Shown`. */
   addedAt: Record<string, string>;
 }
 

@@ -1,6 +1,7 @@
 import type { Codebase } from "../model/codebase.ts";
-import type { Crash, Facts } from "../model/facts.ts";
+import type { Crash, Facts, LoggedError } from "../model/facts.ts";
 import { projects } from "../projects/index.ts";
+import { digest } from "../text/digest.ts";
 import type { EvidenceInput, LinkedLog, Post } from "./posts.ts";
 
 /** One text that was read: what a post pastes, or one file behind one of its links. */
@@ -68,4 +69,22 @@ function withoutQuotes(sources: Source[]): Source[] {
     for (const crash of facts.crashes) shown.add(identify(crash)).add(identify({ ...crash, site: null }));
     return !isQuote;
   });
+}
+
+/** When a failure first came up in its issue. */
+export interface Shown {
+  /** Names the failure within that issue. */
+  name: string;
+  /** Where it first came up. The same person may show it again, from a newer version. */
+  source: Source;
+  /** Null if it was there when the issue was opened. */
+  at: string | null;
+  /** Whether an edit brought it. */
+  isAdded: boolean;
+}
+
+export function whenShown(failure: Crash | LoggedError, source: Source, { addedAt }: EvidenceInput): Shown {
+  const { comment, createdAt } = source.post;
+  const name = digest("frames" in failure ? `${failure.message}\n${failure.frames[0]?.function}` : failure.summary);
+  return { name, source, at: addedAt[name] ?? (comment === null ? null : createdAt), isAdded: name in addedAt };
 }

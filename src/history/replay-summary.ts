@@ -4,10 +4,26 @@ import type { Replayed } from "./replay.ts";
 export interface ReplayedMatch {
   issue: number;
   /** What the bot would have named. */
-  known: number;
+  named: number;
   /** What the maintainers named, if they marked this issue. */
   marked: number | undefined;
   comment: string | null;
+}
+
+/** The bot's word on some issues, set against maintainers' marks. */
+export interface Checked {
+  agreed: ReplayedMatch[];
+  /** On issues that maintainers never marked, which proves nothing either way. */
+  unmarked: ReplayedMatch[];
+  contradictions: ReplayedMatch[];
+}
+
+/** Of the repeats, which are issues that marks tie to an earlier one, how many had such an original in each place. */
+export interface Ranking {
+  repeats: number;
+  first: number;
+  inFive: number;
+  inComment: number;
 }
 
 export interface ReplaySummary {
@@ -18,10 +34,9 @@ export interface ReplaySummary {
   /** The most used first. */
   labels: [name: string, count: number][];
   marks: number;
-  agreed: ReplayedMatch[];
-  /** Matches on issues that maintainers never marked, which prove nothing either way. */
-  unmarked: ReplayedMatch[];
-  contradictions: ReplayedMatch[];
+  claims: Checked;
+  suggestions: Checked;
+  ranking: Ranking;
 }
 
 /** Counts a replay, and sets its matches against the maintainers' own duplicate marks. */
@@ -37,23 +52,50 @@ export function summarizeReplay(results: Replayed[], marks: ReadonlyMap<number, 
 
   const rootOf = rootsOf(marks);
   const claims = new Map(results.flatMap(({ number, known }) => (known ? [[number, known] as const] : [])));
-  const verdicts = results.flatMap(({ number: issue, known, comment }) => {
-    if (!known) return [];
-    const marked = marks.get(issue);
-    // Maintainers may point at any report of a bug, where the bot always names the canonical one.
-    const theirs = marked === undefined ? [issue] : [marked, claims.get(marked) ?? marked];
-    return { issue, known, marked, comment, agrees: theirs.some((other) => rootOf(other) === rootOf(known)) };
-  });
+  const check = (pick: (result: Replayed) => number | null): Checked => {
+    const verdicts = results.flatMap((result) => {
+      const [{ number: issue, comment }, named] = [result, pick(result)];
+      if (!named) return [];
+      const marked = marks.get(issue);
+      // Maintainers may point at any report of a bug, where the bot always names the canonical one.
+      const theirs = marked === undefined ? [issue] : [marked, claims.get(marked) ?? marked];
+      return { issue, named, marked, comment, agrees: theirs.some((other) => rootOf(other) === rootOf(named)) };
+    });
+    return {
+      agreed: verdicts.filter(({ agrees }) => agrees),
+      unmarked: verdicts.filter(({ agrees, marked }) => !agrees && marked === undefined),
+      contradictions: verdicts.filter(({ agrees, marked }) => !agrees && marked !== undefined),
+    };
+  };
+
   return {
     issues: results.length,
     comments: results.filter(({ comment }) => comment !== null).length,
     months,
     labels: [...labels].sort(([nameA, a], [nameB, b]) => b - a || nameA.localeCompare(nameB)),
     marks: marks.size,
-    agreed: verdicts.filter(({ agrees }) => agrees),
-    unmarked: verdicts.filter(({ agrees, marked }) => !agrees && marked === undefined),
-    contradictions: verdicts.filter(({ agrees, marked }) => !agrees && marked !== undefined),
+    claims: check(({ known }) => known),
+    suggestions: check(({ suggested }) => suggested),
+    ranking: rank(results, rootOf),
   };
+}
+
+function rank(results: Replayed[], rootOf: (issue: number) => number): Ranking {
+  const ranking = { repeats: 0, first: 0, inFive: 0, inComment: 0 };
+  const [earlier, groups] = [new Set<number>(), new Set<number>()];
+  for (const { number, known, related, cites } of results) {
+    const isOriginal = (other: number): boolean => earlier.has(other) && rootOf(other) === rootOf(number);
+    const ranked = [...new Set([...(known ? [known] : []), ...related])];
+    if (groups.has(rootOf(number))) {
+      ranking.repeats += 1;
+      ranking.first += Number(ranked.slice(0, 1).some(isOriginal));
+      ranking.inFive += Number(ranked.slice(0, 5).some(isOriginal));
+      ranking.inComment += Number(cites.some(isOriginal));
+    }
+    earlier.add(number);
+    groups.add(rootOf(number));
+  }
+  return ranking;
 }
 
 /** One name for all the issues that marks connect, cycles included. */

@@ -27,6 +27,8 @@ export interface Replayed extends MatchFields {
   createdAt: string;
   labels: string[];
   comment: string | null;
+  /** The issues that the comment names. */
+  cites: number[];
 }
 
 export interface ReplayOptions {
@@ -131,7 +133,8 @@ export class Replay {
     const isSkipped = includes(settings.skip.authors, issue.author.login);
     const planned = isSkipped ? null : plan({ record, matches, settings, repository, host, importing: false });
     const labels = await allowedLabels(tracker, planned?.labels ?? []);
-    return { number, ...matchFields(matches), labels, comment: planned?.comment ?? null, createdAt };
+    const comment = planned?.comment ?? null;
+    return { number, ...matchFields(matches), labels, comment, cites: (comment && planned?.cites) || [], createdAt };
   }
 
   /** The summaries stay, so that a later mark can still name such an issue. */

@@ -111,8 +111,11 @@ export interface Rule {
   apply(stack: Stack): Ruling | null;
 }
 
-/** Places, each of which makes a key, or the reason why the stack proves nothing. A reason ends the list of rules. */
-export type Ruling = { places: string[]; isFinal?: boolean } | { reason: string };
+/**
+ * Places, each of which makes a key, or the reason why the stack proves nothing. A reason ends the list of rules, and so
+ * does `isFinal`. Equal keys that are weak make two crashes only probably the same.
+ */
+export type Ruling = { places: string[]; isFinal?: boolean; isWeak?: boolean } | { reason: string };
 
 /** Reasons that several languages give. */
 export const DOUBTS = {

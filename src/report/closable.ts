@@ -96,7 +96,7 @@ function findStanding(
 }
 
 function isProbable({ bug, found }: BugInIssue, issue: number): boolean {
-  return found?.fingerprint?.kind === "refusal" && !isJudged(bug, issue);
+  return (found?.fingerprint?.kind === "refusal" || found?.fingerprint?.isWeak === true) && !isJudged(bug, issue);
 }
 
 /** A fix in one product says nothing of another's version. */

@@ -5,10 +5,10 @@ import { projects } from "../projects/index.ts";
 import { digest } from "../text/digest.ts";
 import { classify, findCulprit } from "./classify.ts";
 import type { Grounds } from "./rules.ts";
-import { applyRules, isTrouble } from "./rules.ts";
+import { applyRules } from "./rules.ts";
 
 /** Raise this whenever a crash or an error would get other keys, so that indexes are rebuilt. */
-export const SIGNATURE_VERSION = 3;
+export const SIGNATURE_VERSION = 4;
 
 /** What is kept of a crash or an error in order to compare it. Plain JSON. */
 export interface Fingerprint {
@@ -18,6 +18,8 @@ export interface Fingerprint {
   signature: string;
   /** Two failures that share any key have equal signatures. None when the stack cannot prove which bug it is. */
   keys: string[];
+  /** Set if those keys make two crashes only probably the same. */
+  isWeak?: true;
   /** Normalised function names, innermost first, for ranking similar stacks. Empty for an error. */
   stack: string[];
   /** The normalised culprit function, and its line. */
@@ -59,8 +61,9 @@ export function fingerprintStack(
     kind: "crash",
     signature: (keys[0] ?? digest([message.kind, ...names].join("\n"))).slice(0, 8),
     keys,
+    ...(grounds.isWeak && { isWeak: true }),
     // The reporter's own trouble shows in code that has no bug.
-    stack: isTrouble(grounds) ? [`${message.kind} in ${names[0]}`] : withoutCallers(names, frames),
+    stack: grounds.rules[0] === "machine" ? [`${message.kind} in ${names[0]}`] : withoutCallers(names, frames),
     // Where in its cycle a stack overflows is chance.
     culprit: { function: culprit.name, line: message.fault === "recursion" ? null : culprit.frame.line },
     build: culprit.build ?? releaseThatCrashed(stack.crash, setting),

@@ -5,7 +5,8 @@ import type { ClassifiedFrame, Rule, Ruling, Stack } from "../languages/stack.ts
 import { cycleIn, isInstalled, printedSite, splitAtSource } from "../languages/stack.ts";
 import { projects } from "../projects/index.ts";
 import { baseName } from "../text/paths.ts";
-import { TROUBLE_REASONS, troubleIn } from "./trouble.ts";
+import type { Trouble } from "./trouble.ts";
+import { showsTrouble, TROUBLE_REASONS } from "./trouble.ts";
 
 /** With none of the repository's code in a stack, this many frames of a library say where in it the crash is. */
 const LIBRARY_FRAMES = 3;
@@ -14,7 +15,8 @@ const WORDS_IN_FILE = 2;
 const WORDS_IN_PROGRAM = 4;
 
 const RULES: readonly Rule[] = [
-  { name: "trouble", apply: trouble },
+  { name: "machine", apply: (stack) => trouble(stack, "machine") },
+  { name: "symptom", apply: (stack) => trouble(stack, "symptom") },
   { name: "language", apply: languageDoubt },
   ...projects.rules,
   { name: "recursion", apply: recursion },
@@ -33,6 +35,7 @@ export interface Grounds {
   /** The rules that gave those places, or the one that gave the reason. */
   rules: string[];
   reason: string | null;
+  isWeak?: boolean;
 }
 
 export function applyRules(stack: Stack): Grounds {
@@ -43,20 +46,21 @@ export function applyRules(stack: Stack): Grounds {
     if ("reason" in ruling) return { places: [], rules: [name], reason: ruling.reason };
     places.push(...ruling.places);
     rules.push(name);
+    if (ruling.isFinal && places.length > 0) return { places, rules, reason: null, isWeak: ruling.isWeak };
     if (ruling.isFinal) break;
   }
   return { places, rules, reason: places.length > 0 ? null : "nothing in the stack sets it apart from other bugs" };
 }
 
-export function isTrouble({ rules }: Grounds): boolean {
-  return rules[0] === "trouble";
+/** Whether the crash has no keys because of its message, whatever its stack shows. */
+export function isTrouble({ rules: [rule] }: Grounds): boolean {
+  return rule === "machine" || rule === "symptom";
 }
 
-function trouble({ crash, message: { fault, quotesCode } }: Stack): Ruling | null {
-  if (fault === "earlier") return { reason: TROUBLE_REASONS.symptom };
-  // The runtime has named a fault in the code, whatever words it quotes.
-  const found = fault || quotesCode ? undefined : troubleIn(crash.message);
-  return found ? { reason: TROUBLE_REASONS[found] } : null;
+function trouble({ crash, message: { fault, quotesCode } }: Stack, kind: Trouble): Ruling | null {
+  // Where the runtime has named a fault in the code, the words that it quotes mean nothing.
+  const isFound = fault || quotesCode ? fault === "earlier" && kind === "symptom" : showsTrouble(crash.message, kind);
+  return isFound ? { reason: TROUBLE_REASONS[kind] } : null;
 }
 
 function languageDoubt(stack: Stack): Ruling | null {

@@ -1,5 +1,6 @@
 // Messages that prove nothing, in any language: two reports with one of these are alike without being one bug.
 
+import { CAPS } from "../model/caps.ts";
 import { anyOf } from "../text/patterns.ts";
 
 export type Trouble = "machine" | "symptom";
@@ -32,7 +33,7 @@ const MACHINE_WORDS = anyOf(
     // Sample: x509: certificate signed by unknown authority, or context deadline exceeded
     /\bx509: |(?:self.signed|issuer|expired|invalid|first) certificate|certificate (?:has expired|verif)|timed out|timeout (?:of|exceeded|\d)|(?:exceeded|i\/o|handshake) timeout|deadline exceeded/,
     // Sample: open /etc/app.yml: permission denied, or Request failed with status code 403
-    /permission denied|access (?:is )?denied|not permitted|\bunauthori[sz]ed\b|\b403 forbidden|authentication fail|(?:invalid|bad|missing) (?:credentials|api key)|(?:status|status code|response code|http)\W{1,3}[45]\d\d\b|rate limit|quota exceeded|too many requests/,
+    /permission denied|access (?:is )?denied|not permitted|\bunauthori[sz]ed\b|\b403 forbidden|authentication fail|(?:invalid|bad|missing) (?:credentials|api key)|(?:status|status code|response code|http)\W{1,3}[45]\d\d\b|rate limit|too many requests/,
     // Sample: write /tmp/a: no space left on device
     /no space left|not enough space|read-only file system|no such file|cannot find the (?:file|path) specified|too many open files|input\/output error|(?:device or resource) busy|unable to open database|^failed printing to std/,
     // Sample: CUDA out of memory, or memory allocation of 1337241570 bytes failed
@@ -56,11 +57,9 @@ const SYMPTOM = anyOf([
   /\bCommand failed|CalledProcessError|exit(?:ed with)? (?:status|code)/,
 ]);
 
-/** Causes come last, and a message may be long. */
-const LONGEST_MESSAGE = 2000;
+const PATTERNS: Record<Trouble, RegExp[]> = { machine: [MACHINE_NAMES, MACHINE_WORDS], symptom: [SYMPTOM] };
 
-export function troubleIn(message: string): Trouble | undefined {
-  const text = message.slice(0, LONGEST_MESSAGE);
-  if (MACHINE_NAMES.test(text) || MACHINE_WORDS.test(text)) return "machine";
-  return SYMPTOM.test(text) ? "symptom" : undefined;
+export function showsTrouble(message: string, kind: Trouble): boolean {
+  const text = message.slice(0, CAPS.messageLength);
+  return PATTERNS[kind].some((pattern) => pattern.test(text));
 }

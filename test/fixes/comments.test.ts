@@ -58,7 +58,7 @@ describe("duplicate marks", () => {
   test.each(["Not a duplicate after all.", "Reopening, this isn't a dupe of #12.", "Dup of #12\n\nEdit: not a dup."])(
     "%j takes a mark back",
     (text) => {
-      expect(duplicateMarkIn(text, core)).toEqual({ issue: null });
+      expect(duplicateMarkIn(text, core)).toEqual({ issue: null, denies: text.includes("dupe of") ? 12 : undefined });
     },
   );
 });

@@ -68,7 +68,7 @@ test("repeats that were each closed do not keep a bug of long ago alive", async 
       closed_at: at((day + 1) * DAY),
     }),
   );
-  expect((await replayed(threads)).results.map(({ known }) => known)).toEqual([null, 1, null]);
+  expect((await replayed(threads)).results.map(({ suggested }) => suggested)).toEqual([null, 1, null]);
 });
 
 test("a fair match by text that is far ahead of the next is shown only where suggestions are wanted", async () => {

@@ -154,15 +154,29 @@ describe("keys", () => {
 
   test.each([
     ["wrappers and data", fixture("proxy"), fixture("future")],
-    ["the JDK's wording", own(NPE, "Shelf.label"), fixture("helpful-null")],
     ["lambdas' numbers", own(NPE, "Shelf.lambda$sort$0"), own(NPE, "Shelf.lambda$sort$3")],
     ["Kotlin's lambdas", own(NPE, "Shelf$sort$1.invoke"), own(NPE, "Shelf.sort$lambda$2")],
     ["coroutines", own(NPE, "Sync$refresh$2.invokeSuspend"), own(NPE, "Sync$refresh$3$1.invokeSuspend")],
     ["mangled names", own(NPE, "Shelf.sort$pantry_debug"), own(NPE, "Shelf.sort-WZ4Q5Ns")],
     ["an overflow's top", fixture("overflow"), fixture("overflow").replace(/\tat .*\n/, "")],
   ])("are equal across %s", (_name, a, b) => {
-    expect(keys(a)).toHaveLength(1);
+    expect(keys(a)).not.toEqual([]);
     expect(keys(a)).toEqual(keys(b));
+  });
+
+  const nullAt = (value: string, line: number) =>
+    keys(
+      own(
+        value ? `${NPE}: Cannot invoke "String.trim()" because "${value}" is null` : NPE,
+        `Shelf.label(Shelf.java:${line})`,
+      ),
+    );
+  test.each([
+    ["one value on two lines", nullAt("item.name", 4), nullAt("<local2>.name", 9), true],
+    ["an old JDK's report on the same line", nullAt("item.name", 4), nullAt("", 4), true],
+    ["two values", nullAt("item.name", 4), nullAt("item.note", 9), false],
+  ])("of a null pointer, for %s", (_name, a, b, isShared) => {
+    expect(a.some((key) => b.includes(key))).toBe(isShared);
   });
 
   test.each([
@@ -177,8 +191,8 @@ describe("keys", () => {
       own("java.lang.AssertionError", "Shelf.add(Shelf.java:9)"),
     ],
   ])("differ with %s", (_name, a, b) => {
-    expect([keys(a).length, keys(b).length]).toEqual([1, 1]);
-    expect(keys(a)).not.toEqual(keys(b));
+    expect([keys(a), keys(b)]).not.toContainEqual([]);
+    expect(keys(a).filter((key) => keys(b).includes(key))).toEqual([]);
   });
 
   test.each([

@@ -88,7 +88,7 @@ test.each<[string, Draft[]]>([
     "a fixed crash that a maintainer says is not a duplicate",
     [fixed, saying("This is not a duplicate.", "maintainer")],
   ],
-  ["an open crash that a maintainer says is not a duplicate", [open, saying("Not a duplicate of #1.", "maintainer")]],
+  ["an open crash that a maintainer says is not a duplicate", [open, saying("Not a duplicate.", "maintainer")]],
   ["a crash in OpenTofu with a fix in Terraform", [fixed, { body: crash("load", "1.5.7", { tool: "OpenTofu" }) }]],
   ["an issue whose crash is only in someone's comment", [open, { body: "An idea", comments: [{ body: old }] }]],
   [

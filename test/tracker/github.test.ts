@@ -18,6 +18,8 @@ describe("reading", () => {
     repo.closeIssue(1, { milestone: "v1.2.0" });
     expect(await tracker.issue(1)).toEqual({
       number: 1,
+      association: "NONE",
+      closedBy: "maintainer",
       title: "Crash",
       body: "",
       author: { login: "reporter", isBot: false },

@@ -62,7 +62,7 @@ describe.each([
     const matches = match({
       subject: unrecordedSubject(analyzeText(body), body, {
         codebase: { ...repository, packages: [] },
-        reportedAt: "2025-02-01T00:00:00.000Z",
+        reportedAt: bugs.view.summary(earlier.length)?.createdAt ?? "",
       }),
       bugs,
       rules: [],

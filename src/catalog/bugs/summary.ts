@@ -28,6 +28,7 @@ const fingerprintSchema = z.object({
   kind: z.enum(["crash", "error", "refusal"]),
   signature: z.string(),
   keys: z.array(z.string()),
+  isWeak: z.literal(true).optional(),
   stack: z.array(z.string()),
   culprit: z.object({ function: z.string(), line: z.number().nullable() }),
   build: z.string().nullable(),
@@ -140,10 +141,10 @@ export function bugState({ state, isWithdrawn }: Summary): Summary["state"] {
 
 /** Null for a crash with no stack. */
 export function toFailure(found: FoundCrash | FoundError): Failure | null {
-  const { fingerprint, isSubject: subject, source, addedAt } = found;
+  const { fingerprint, isSubject: subject, source, shown } = found;
   const { product, version } =
     "error" in found ? found : { product: productThatCrashed(found), version: found.crash.version };
-  const postedAt = addedAt ?? (source.post.comment === null ? null : source.post.createdAt);
+  const postedAt = shown.at;
   const trace = traceDigest("error" in found ? found.error : found.crash);
   return fingerprint && { fingerprint, trace, subject, postedAt, author: knownAuthor(source), version, product };
 }

@@ -6,16 +6,15 @@ import { UsageError } from "../../config/usage-error.ts";
 import { downloadThreads } from "../../history/download.ts";
 import { Replay, type Replayed } from "../../history/replay.ts";
 import { LONG_THREAD } from "../../history/replay-backlog.ts";
-import { type ReplayedMatch, type ReplaySummary, summarizeReplay } from "../../history/replay-summary.ts";
+import { summarizeReplay } from "../../history/replay-summary.ts";
 import { decodeText } from "../../text/decode.ts";
-import { count } from "../../text/markdown.ts";
 import { parseRepositoryName } from "../../tracker/names.ts";
 import type { RepositoryName, Thread } from "../../tracker/tracker.ts";
-import { TRIAGE_MARKER } from "../../triage/own-comments.ts";
 import { connect, repositoryArgument } from "../context.ts";
 import { threadsIn } from "../issue-file.ts";
 import { Progress } from "../output/progress.ts";
-import { note, print, printable, table } from "../output/terminal.ts";
+import { formatSummary } from "../output/replay-summary.ts";
+import { note, print } from "../output/terminal.ts";
 
 export interface ReplayOptions {
   repo?: string;
@@ -91,60 +90,4 @@ async function readInputs(
 function valid(parsed: ParsedSettings, file: string): Settings {
   if (parsed.ok) return parsed.settings;
   throw new Error(`${file} is not valid: run \`inquest config check\` on it, or name another file with --config.`);
-}
-
-function formatSummary({
-  issues,
-  comments,
-  months,
-  labels,
-  marks,
-  agreed,
-  unmarked,
-  contradictions,
-}: ReplaySummary): string {
-  if (issues === 0) return "There are no issues to replay.";
-  const [first = "", last = first] = [[...months.keys()].at(0), [...months.keys()].at(-1)];
-  const monthNumber = (month: string): number => Number(month.slice(0, 4)) * 12 + Number(month.slice(5));
-  const perMonth = comments / (monthNumber(last) - monthNumber(first) + 1);
-  const share = ((100 * comments) / issues).toFixed(1);
-  const matches = agreed.length + unmarked.length + contradictions.length;
-  return [
-    `The bot would have commented on ${comments} of ${count(issues, "issue")} (${share}%), ${perMonth.toFixed(1)} a month.`,
-    table([
-      ["Month", "Issues", "Comments"],
-      ...[...months].map(([month, sums]) => [month, `${sums.issues}`, `${sums.comments}`]),
-    ]),
-    labels.length > 0
-      ? table([["Label", "Issues"], ...labels.map(([name, times]) => [name, `${times}`])])
-      : "No labels.",
-    [
-      `Matches: ${matches}. Maintainers' duplicate marks: ${marks}.`,
-      `  ${agreed.length} agree with a mark`,
-      `  ${contradictions.length} contradict a mark`,
-      ...contradictions.map(
-        ({ issue, known, marked }) => `    #${issue}: the bot says #${known}, maintainers said #${marked}`,
-      ),
-      `  ${unmarked.length} are on issues with no mark`,
-    ].join("\n"),
-    ...headlines("Matches that agree with a mark", agreed),
-    ...headlines("Matches on issues with no mark", unmarked),
-    ...contradictions.flatMap(wholeComment),
-  ].join("\n\n");
-}
-
-/** A comment's first line says which bug it is, and where that was fixed. */
-function headlines(title: string, matches: ReplayedMatch[]): string[] {
-  const rows = matches.map(({ issue, known, comment }) => [
-    `  #${issue}`,
-    comment?.split("\n", 1)[0]?.replaceAll("**", "") ?? `No comment; the match is #${known}.`,
-  ]);
-  return rows.length > 0 ? [`${title}:\n${table(rows)}`] : [];
-}
-
-function wholeComment({ issue, marked, comment }: ReplayedMatch): string[] {
-  if (comment === null) return [];
-  const lines = comment.replace(TRIAGE_MARKER, "").trimEnd().split("\n");
-  const quoted = lines.map((line) => `  | ${printable(line)}`.trimEnd());
-  return [[`The comment on #${issue}, which maintainers marked a duplicate of #${marked}:`, ...quoted].join("\n")];
 }

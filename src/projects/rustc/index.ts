@@ -31,5 +31,6 @@ function compilerPlaces(stack: Stack): Ruling | null {
     !isStock && tellingWords >= WORDS_ALONE && `${crash.message.replace(NUMBER, "0")} ${site?.place?.file ?? ""}`,
   ];
   const query = crash.frames.find(isQuery)?.function ?? "";
-  return { places: found.flatMap((place) => (place ? `${place} ${query}` : [])), isFinal: true };
+  // A stock message does not say what the compiler choked on, and an earlier pass may have made the mistake.
+  return { places: found.flatMap((place) => (place ? `${place} ${query}` : [])), isFinal: true, isWeak: isStock };
 }

@@ -13,7 +13,7 @@ import { OWN_PROJECT, productVersion } from "../../model/product.ts";
 import { fullName, parseRepositoryName, sameRepository } from "../../tracker/names.ts";
 import type { Repository, RepositoryName } from "../../tracker/tracker.ts";
 import type { RepositoryContext } from "../context.ts";
-import { compareWithFix, type Known, withAge } from "./known-bug.ts";
+import { compareWithFix, type Known, withDoubt } from "./known-bug.ts";
 import type { Matches } from "./match.ts";
 import { match } from "./match.ts";
 import type { Subject } from "./subject.ts";
@@ -91,7 +91,7 @@ function knownByKey({ repository, bugs, failures }: Neighbour, ruledOut: number[
       { issue: bug.canonical, proof, bug, failed: { product, version, isError } },
       repository,
     );
-    return { ...withAge(known, bug, reportedAt), repository };
+    return { ...withDoubt(known, bug, { fingerprint, reportedAt }), repository };
   }
   return null;
 }

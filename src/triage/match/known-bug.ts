@@ -1,4 +1,5 @@
 import type { Bug } from "../../catalog/bugs/bugs.ts";
+import type { Encounter } from "../../catalog/bugs/same-signature.ts";
 import type { BugStatus, Fix } from "../../fixes/fix.ts";
 import { fixStatus } from "../../fixes/status.ts";
 import { compareVersions, normalizeVersion, parseVersion } from "../../fixes/versions.ts";
@@ -18,8 +19,8 @@ export interface Known {
   /** Set if the issue and the fix are another repository's. */
   repository?: RepositoryName;
   proof: Proof;
-  /** Set if the bug was resolved so long ago that the same keys may be another's, and no version shows that they are not. */
-  isDated?: true;
+  /** Why equal keys make it only probably the same: the rule that made them is weak, or the bug was resolved long ago. */
+  doubt?: "weak" | "old";
   isAside: boolean;
   isWithdrawn: boolean;
   isNotPlanned: boolean;
@@ -96,13 +97,17 @@ function seemsToRelease({ name }: RepositoryName, { fix, crashedVersion }: NonNu
 /** A fix takes time to reach people. After that, equal keys are as often a new bug in the same place as the old one. */
 const FIX_SPREAD_MS = 14 * DAY_MS;
 
-/** Marks a match by keys as dated, unless the reporter's version and the fix's can be set against each other. */
-export function withAge(known: Known, { resolvedAt }: Bug, reportedAt: string): Known {
-  const isOld = resolvedAt !== null && Date.parse(reportedAt) - Date.parse(resolvedAt) > FIX_SPREAD_MS;
+/** Adds the doubt that a match by keys alone leaves. Age leaves none if the reporter's version and the fix's are known. */
+export function withDoubt(
+  known: Known,
+  bug: Bug,
+  { fingerprint, reportedAt }: Pick<Encounter, "fingerprint" | "reportedAt">,
+): Known {
+  if (known.issue === null || !("sameKeyIssue" in known.proof)) return known;
+  const isOld = bug.resolvedAt !== null && Date.parse(reportedAt) - Date.parse(bug.resolvedAt) > FIX_SPREAD_MS;
   const isCompared = known.status === "unreleased" || (known.running !== null && known.fixedIn !== null);
-  return isOld && !isCompared && known.issue !== null && "sameKeyIssue" in known.proof
-    ? { ...known, isDated: true }
-    : known;
+  if (isOld && !isCompared) return { ...known, doubt: "old" };
+  return fingerprint?.isWeak ? { ...known, doubt: "weak" } : known;
 }
 
 export function hasFix({ fixedIn, pullRequests }: Known): boolean {
@@ -110,6 +115,6 @@ export function hasFix({ fixedIn, pullRequests }: Known): boolean {
 }
 
 /** False for a match that is only probable. */
-export function isProven({ proof, isDated }: Known): boolean {
-  return proof.kind !== "refusal" && !isDated;
+export function isProven({ proof, doubt }: Known): boolean {
+  return proof.kind !== "refusal" && !doubt;
 }

@@ -12,7 +12,7 @@ import type { FoundError } from "../../evidence/found-errors.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
-import { type BugMatch, compareWithFix, isProven, type Known, type Proof, withAge } from "./known-bug.ts";
+import { type BugMatch, compareWithFix, isProven, type Known, type Proof, withDoubt } from "./known-bug.ts";
 import { knownByRule, matchingRules } from "./rules.ts";
 import type { MatchInput } from "./subject.ts";
 
@@ -129,7 +129,7 @@ function matchError(found: FoundError, input: MatchInput): MatchedError {
   const { error, fingerprint, product, version } = found;
   const known = knownIn(findBug(fingerprint, version, input), fingerprint, { product, version, isError: true }, input);
   // A program prints its own `Error:` line on purpose. If it still does once the issue is dealt with, it is meant to.
-  const isDealtWith = known?.isDated || known?.status === "closed";
+  const isDealtWith = known?.doubt === "old" || known?.status === "closed";
   const isIntended = error.resourceType === null && known?.proof.kind === "refusal" && isDealtWith;
   return { ...found, known: isIntended ? null : known };
 }
@@ -160,7 +160,7 @@ function knownIn(
   const known = compareWithFix({ issue, proof: findProof(bug, number, fingerprint), bug, failed }, input.repository);
   const isTied =
     number !== null && input.bugs.view.summary(number)?.links.some(({ kind }) => kind !== "different-from");
-  return isTied ? known : withAge(known, bug, input.subject.reportedAt);
+  return isTied ? known : withDoubt(known, bug, { fingerprint, reportedAt: input.subject.reportedAt });
 }
 
 function findProof(bug: Bug, issue: number | null, fingerprint: Fingerprint | null): Proof {

@@ -54,7 +54,7 @@ function faultLabels(findings: Findings, templates: Settings["labels"], reposito
     service && fill(templates.service, { service }, false),
     upstream && fill(templates.upstream, { component: providerOfProduct(upstream) ?? upstream }, isWellKnown(upstream)),
     known && isProven(known) && (known.issue || known.proof.kind === "rule") && fill(templates.knownBug, {}, true),
-    known?.status === "regression" && fill(templates.regression, {}, true),
+    known?.status === "regression" && isProven(known) && fill(templates.regression, {}, true),
     isMissingStack && !known && !awaitsLog(findings) && fill(templates.needsLogs, {}, true),
   ].flatMap((label) => label || []);
 }

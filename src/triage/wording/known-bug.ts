@@ -35,7 +35,7 @@ export function knownSentence(
         : `${subject}, which is still open.`;
     case "fixed":
       return joined(" ", [
-        `${subject}, ${known.isDated ? "which was " : ""}${known.isGuess ? "probably " : ""}fixed in ${fixedIn}.`,
+        `${subject}, ${known.doubt ? "which was " : ""}${known.isGuess ? "probably " : ""}fixed in ${fixedIn}.`,
         running && `${running}.`,
       ]);
     case "regression":
@@ -105,7 +105,7 @@ export function advice(known: Known, tool: ToolName | null): string | null {
       ? "Subscribe to that issue to hear of a fix."
       : "See whether that issue describes your case.";
   if (status !== "closed" || fixedIn) return null;
-  if (known.isDated) return "That was a while ago, so yours may have another cause.";
+  if (known.doubt === "old") return "That was a while ago, so yours may have another cause.";
   return known.isNotPlanned ? "That issue may say why, and what to do instead." : "That issue may have a workaround.";
 }
 
