@@ -99,6 +99,25 @@ describe("inquest replay", () => {
     expect(stdout).toMatch(/The comment on #4, which maintainers marked a duplicate of #3:\n {2}\| .*#1\b.*3\.74\.0/);
   });
 
+  test("sums up its suggestions and its ranking apart from its matches", async () => {
+    const marked = (of: number, on: number) => ({
+      created_at: day(on),
+      comments_data: [remark(`Duplicate of #${of}`, on + 1)],
+    });
+    const issues = [
+      { title: "Crash", body: crash(), created_at: day(1), state: "closed", closed_at: day(2) },
+      { title: "Docs", body: null, created_at: day(3) },
+      { title: "A month after the closing", body: crash(), ...marked(1, 32) },
+      { title: "Nothing like its original", body: null, ...marked(2, 40) },
+    ];
+    const { run } = await shellWithFile(issues.map((issue, index) => JSON.stringify({ number: index + 1, ...issue })));
+    const { stdout } = await run(["replay", "issues.jsonl.gz", "--repo", NAME]);
+    expect(stdout).toMatch(/Matches: 0\..*Suggestions: 1\.\n {2}1 agree with a mark\n {2}0 contradict/s);
+    expect(stdout).toContain(
+      "earlier issue: 2.\n  1 (50.0%) have it ranked first\n  1 (50.0%) have it in the first five\n  1 (50.0%) have it named",
+    );
+  });
+
   test("reads straight from GitHub, and with --follow its logs", async () => {
     const { run, repo, github, token } = await shellWithTracker(3);
     repo.openIssue({ body: crash() });
