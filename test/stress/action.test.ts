@@ -4,26 +4,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
 import { runAction } from "../../src/hosts/action/action.ts";
+import { SEED, seeded } from "../support/chance.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { FakeActions } from "../support/fake-actions.ts";
 import { createBareRepository, serveGit } from "../support/git-server.ts";
 import { REF, SCHEDULE } from "../support/workflow.ts";
 
-const SEED = Number(process.env.INQUEST_TEST_SEED ?? 20250301);
 const OLD_ISSUES = 5;
 const ISSUES = 30;
 const BUGS = 10;
 const MINUTE = 60_000;
 const NAME = "example/terraform-provider-aws";
-
-function seeded(seed: number) {
-  let state = seed;
-  const next = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-  return { chance: (share: number) => next() < share, below: (bound: number) => Math.floor(next() * bound) };
-}
 
 const cleanUps = [];
 afterEach(() => {

@@ -1,21 +1,12 @@
 import { expect, test } from "@jest/globals";
 import { ConflictError } from "../../src/store/store.ts";
+import { SEED, seeded } from "../support/chance.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
 import { drainUntilKilled } from "../support/kill.ts";
 import { ACCEPTED, createWorld, HOSTS, MINUTE } from "../support/world.ts";
 
-const SEED = Number(process.env.INQUEST_TEST_SEED ?? 20250301);
 const ISSUES = 500;
 const BUGS = 120;
-
-function seeded(seed: number) {
-  let state = seed;
-  const next = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-  return { chance: (share: number) => next() < share, below: (bound: number) => Math.floor(next() * bound) };
-}
 
 test.each(HOSTS)(
   "on %s, 500 issues under random faults each end with exactly one right comment",
