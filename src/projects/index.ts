@@ -1,9 +1,10 @@
 // The list of projects, and each question that the rest of the code can put to them. `project.ts` describes them all.
 
 import type { ErrorForms } from "../errors/forms.ts";
+import type { Product } from "../model/product.ts";
 import { anyOf } from "../text/patterns.ts";
-import { generic } from "./generic/index.ts";
-import type { Project } from "./project.ts";
+import { anyProduct, generic } from "./generic/index.ts";
+import type { ProductKind, Project } from "./project.ts";
 import { rustc } from "./rustc/index.ts";
 import { terraform } from "./terraform/index.ts";
 
@@ -29,6 +30,8 @@ function first<Args extends unknown[], Answer>(
 function union(pick: (project: Project) => RegExp | undefined): RegExp {
   return anyOf(PROJECTS.flatMap((project) => pick(project) ?? []));
 }
+
+const describeProduct = first((project) => project.describeProduct);
 
 export const projects = {
   ordinaryOutput: union((project) => project.ordinaryOutput),
@@ -58,20 +61,13 @@ export const projects = {
   crashProduct: first((project) => project.crashProduct),
   repositoryProduct: first((project) => project.repositoryProduct),
   isNeighbour: first((project) => project.isNeighbour),
-  upstreamRepository: first((project) => project.upstreamRepository),
+  describeProduct: (product: Product): ProductKind => describeProduct(product) ?? anyProduct(product),
+  describeCrash: first((project) => project.describeCrash),
   sourceLocation: first((project) => project.sourceLocation),
   trustedOwners: PROJECTS.flatMap((project) => project.trustedOwners ?? []),
-  crashService: first((project) => project.crashService),
-  crashResourceType: first((project) => project.crashResourceType),
-  isWellKnown: first((project) => project.isWellKnown),
-  versionTemplate: first((project) => project.versionTemplate),
-  hasReleaseLine: first((project) => project.hasReleaseLine),
 
-  productName: first((project) => project.productName),
-  crashOwner: first((project) => project.crashOwner),
   setup: first((project) => project.setup),
   errorText: first((project) => project.errorText),
-  upgradeAdvice: first((project) => project.upgradeAdvice),
   describeSign: first((project) => project.describeSign),
   stackRequest: first((project) => project.stackRequest),
 };

@@ -71,36 +71,46 @@ export interface ProjectProducts {
   repositoryProduct(name: string): Product | null;
   /** Whether a repository gets this project's crashes but has versions of its own, as an SDK or a wrapper does. */
   isNeighbour(name: string): true | null;
-  /** The repository, as `owner/name`, that maintains the crashing code, if that is not the repository named here. */
-  upstreamRepository(crash: Crash, tool: ToolName | null, name: string): string | null;
+  describeProduct(product: Product): ProductKind | null;
+  /** `repository` is the name of the one on which the crash was reported. */
+  describeCrash(crash: Crash, tool: ToolName | null, repository?: string): CrashOwnership | null;
   /** The culprit's line on GitHub, in the code that the reporter ran. */
   sourceLocation(crash: Crash, tool: ToolName | null, codebase?: Codebase | null): SourceLocation | null;
   /** The GitHub owners whose code a comment may link to from any repository. */
   trustedOwners: readonly string[];
+}
+
+export interface ProductKind {
+  /** `AWS provider`, as Markdown. */
+  name: string;
+  /** Whether it is known to exist, so that a label may be created for it on a log's word. */
+  isWellKnown: boolean;
+  /** The template of its version label. */
+  versionTemplate: string;
+  /** Whether a release line is known to exist. `minor` is null for a label of the major version alone. */
+  hasReleaseLine(major: number, minor: number | null): boolean;
+  /** How to get a version that has the fix. `target` is such as `v1.2.3 or later`. */
+  upgradeAdvice(target: string, tool: ToolName | null): string;
+}
+
+/** Whose a crash is. Each part is null if the frames do not show it. */
+export interface CrashOwnership {
+  /** `the AWS provider`, as Markdown to follow "Crash in". */
+  owner: string | null;
+  /** The repository, as `owner/name`, that maintains the crashing code, where that is another one. */
+  upstream: string | null;
   /** The part of a large product that crashed, such as `ec2`. */
-  crashService(crash: Crash): string | null;
-  /** The resource type whose code crashed, such as `aws_instance`, if the frames show it. */
-  crashResourceType(crash: Crash): string | null;
-  /** Whether a product is known to exist, so that a label may be created for it on a log's word. */
-  isWellKnown(product: Product): true | null;
-  /** The template of a product's version label. */
-  versionTemplate(product: Product): string | null;
-  /** Whether a release line is known to exist. `namesMinor` is false for a label of the major version alone. */
-  hasReleaseLine(product: Product, version: { major: number; minor: number }, namesMinor: boolean): true | null;
+  service: string | null;
+  /** The resource type whose code crashed, such as `aws_instance`. */
+  resourceType: string | null;
 }
 
 /** What a comment says. Each gives Markdown in which text from a log is already inert. */
 export interface ProjectWords {
-  /** `AWS provider` */
-  productName(product: Product): string | null;
-  /** `the AWS provider`, to follow "Crash in". */
-  crashOwner(crash: Crash, tool: ToolName | null): string | null;
   /** What ran, each with its version. `foremost` is the provider that matters most. */
   setup(facts: Pick<Facts, "tool" | "providers">, foremost: string | null): string[] | null;
   /** The part of an error that tells, as plain text: a code and its message, and no request id. */
   errorText(error: LoggedError): string | null;
-  /** How to get a version that has the fix. `target` is such as `v1.2.3 or later`. */
-  upgradeAdvice(product: Product, target: string, tool: ToolName | null): string | null;
   /** What a sign of a crash shows, as a clause, and what to do about it if no stack is to be had. */
   describeSign(sign: Sign, facts: Facts): { clause: string; hint?: string } | null;
   /** Asks for a missing stack, in whole sentences. */

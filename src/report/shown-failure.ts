@@ -1,9 +1,10 @@
 import type { FoundCrash } from "../evidence/found-crashes.ts";
+import { toolThatRan } from "../evidence/found-crashes.ts";
 import type { FoundError } from "../evidence/found-errors.ts";
 import { languageOf } from "../languages/index.ts";
 import { OWN_PROJECT } from "../model/product.ts";
 import { projects } from "../projects/index.ts";
-import { frameName, ownerName, stackRows } from "../triage/wording/crash.ts";
+import { frameName, stackRows } from "../triage/wording/crash.ts";
 import { productName } from "../triage/wording/names.ts";
 import type { ShownFailure } from "./model.ts";
 
@@ -16,7 +17,7 @@ function showCrash(found: FoundCrash): ShownFailure | null {
   const { crash, fingerprint } = found;
   if (!fingerprint) return null;
   const language = languageOf(crash);
-  const owner = ownerName(found);
+  const owner = projects.describeCrash(crash, toolThatRan(found)?.name ?? null)?.owner ?? null;
   const culpritPath = crash.culprit?.function ?? fingerprint.culprit.function;
   const stack = stackRows(crash);
   const row = crash.frames.findIndex((frame) => frame.function === culpritPath && frame.line === crash.culprit?.line);

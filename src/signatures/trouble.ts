@@ -38,6 +38,8 @@ const MACHINE_WORDS = anyOf(
     /no space left|not enough space|read-only file system|no such file|cannot find the (?:file|path) specified|too many open files|input\/output error|(?:device or resource) busy|unable to open database|^failed printing to std/,
     // Sample: CUDA out of memory, or memory allocation of 1337241570 bytes failed
     /out ?of ?memory|cannot allocate memory|allocation failed|^memory allocation of|can't start new thread|resource temporarily unavailable/,
+    // Sample: No CUDA GPUs are available, or CUDA driver version is insufficient
+    /no such device|\bno (?:[\w-]+ ){0,2}(?:gpus?|driver)\b.{0,12}(?:available|found|detected)|found no \w+ driver|driver (?:version is insufficient|.{0,20}too old)/,
     // Sample: Cannot find module 'shop', or libssl.so.3: cannot open shared object file
     /(?:cannot|could not|can't|couldn't|unable to|failed to) (?:find|resolve|locate|load) (?:\w+ ){0,2}(?:module|package|binding|import)|module not found|no module named|NODE_MODULE_VERSION|did not self-register|GLIBC|shared (?:object|librar)|invalid ELF|not installed|(?:command|executable file) not found|cannot run program/,
   ],

@@ -22,6 +22,7 @@ test.each([
   ["listen tcp :8080: bind: address already in use", "machine"],
   ["write /tmp/cart: no space left on device", "machine"],
   ["open /etc/shop.yml: permission denied", "machine"],
+  ["No CUDA GPUs are available", "machine"],
   ["CUDA error: an illegal memory access was encountered", "symptom"],
   ["the basket's lock is poisoned", "symptom"],
   ["send on closed channel", "symptom"],

@@ -44,7 +44,7 @@ export function summarize(analysis: Analysis & Partial<LookUpFields>, color: boo
 }
 
 function describeRun({ tool, command, platform, goVersion }: Analysis): string {
-  const name = tool?.name ? words(projects.productName(tool.name), tool.version) : null;
+  const name = tool?.name ? words(projects.describeProduct(tool.name).name, tool.version) : null;
   return [name, command, platform, goVersion && `Go ${goVersion}`].filter(Boolean).join(" · ");
 }
 

@@ -2,8 +2,10 @@ import { errorKey, errorText } from "../../errors/key.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash } from "../../model/facts.ts";
+import type { Product } from "../../model/product.ts";
 import { OWN_PROJECT, type SourceLocation } from "../../model/product.ts";
-import type { Project } from "../project.ts";
+import { code } from "../../text/markdown.ts";
+import type { ProductKind, Project } from "../project.ts";
 import { mergeMentions, projectVersion } from "./own-version.ts";
 import { TRIGGERS, VersionReader } from "./version-reader.ts";
 
@@ -18,11 +20,19 @@ export const generic: Project = {
   errorText,
   crashProduct: (crash) => (crash.component === null ? OWN_PROJECT : null),
   sourceLocation: (crash, _tool, codebase) => sourceLocation(crash, codebase ?? null),
-  versionTemplate: () => "v{major}.{minor}",
-  upgradeAdvice: (_product, target) => `Upgrade to ${target}.`,
   describeSign: () => ({ clause: "A crash was reported" }),
   stackRequest: ({ crash }) => crash && `Please ${languageOf(crash).stackRequest}.`,
 };
+
+export function anyProduct(product: Product): ProductKind {
+  return {
+    name: product === OWN_PROJECT ? "this project" : code(product, 60),
+    isWellKnown: false,
+    versionTemplate: "v{major}.{minor}",
+    hasReleaseLine: () => false,
+    upgradeAdvice: (target) => `Upgrade to ${target}.`,
+  };
+}
 
 function sourceLocation(crash: Crash, codebase: Codebase | null): SourceLocation | null {
   const { culprit, version, component } = crash;

@@ -1,10 +1,10 @@
 import type { Project } from "../project.ts";
 import { crashResourceType } from "./crash-resource.ts";
+import { describeProduct } from "./describe-product.ts";
 import { errorKey, errorText } from "./error-key.ts";
 import { componentPlaces, messageKind } from "./keys.ts";
 import { serviceOf, sourceLocation, upstreamRepository } from "./ownership.ts";
-import * as products from "./products.ts";
-import { isPassedOn } from "./products.ts";
+import { crashProduct, isNeighbour, isPassedOn, repositoryProduct } from "./products.ts";
 import { completeCrash, isVersionTyped, PROGRESS } from "./reading/crashes.ts";
 import { completeError } from "./reading/diagnostic.ts";
 import { ERROR_FORMS } from "./reading/error-forms.ts";
@@ -12,9 +12,8 @@ import { BOILERPLATE } from "./reading/output.ts";
 import { TerraformReader } from "./reading/reader.ts";
 import { PACKING, TRIGGERS } from "./reading/triggers.ts";
 import { mergeVersions } from "./reading/version-findings.ts";
-import { hasReleaseLine } from "./release-lines.ts";
 import { describeFrame } from "./roles.ts";
-import * as words from "./words.ts";
+import { crashOwner, describeSign, setup, stackRequest } from "./words.ts";
 
 /** Terraform, OpenTofu and their providers. */
 export const terraform: Project = {
@@ -35,18 +34,22 @@ export const terraform: Project = {
   describeFrame,
   messageKind,
   rules: [{ name: "terraform", apply: componentPlaces }],
-  crashProduct: products.crashProduct,
-  repositoryProduct: products.repositoryProduct,
   isPassedOn,
-  isNeighbour: products.isNeighbour,
-  isWellKnown: products.isWellKnown,
-  versionTemplate: products.versionTemplate,
-  upstreamRepository,
+
+  crashProduct,
+  repositoryProduct,
+  isNeighbour,
+  describeProduct,
+  describeCrash: (crash, tool, repository) => ({
+    owner: crashOwner(crash, tool),
+    upstream: repository ? upstreamRepository(crash, tool, repository) : null,
+    service: serviceOf(crash),
+    resourceType: crashResourceType(crash),
+  }),
   sourceLocation,
   trustedOwners: ["hashicorp", "opentofu", "terraform-providers", "zclconf"],
-  crashService: serviceOf,
-  crashResourceType,
-  hasReleaseLine,
 
-  ...words,
+  setup,
+  describeSign,
+  stackRequest,
 };

@@ -2,8 +2,7 @@ import { go } from "../../languages/go/index.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
 import type { Crash, Facts, ToolName } from "../../model/facts.ts";
-import { type Product, providerOfProduct, providerProduct } from "../../model/product.ts";
-import { isWellKnownProvider } from "./known-providers.ts";
+import { type Product, providerProduct } from "../../model/product.ts";
 import { isBuiltIntoCore } from "./ownership.ts";
 
 const PROVIDER_REPOSITORY_PREFIX = "terraform-provider-";
@@ -29,15 +28,6 @@ export function repositoryProduct(name: string): Product | null {
 
 export function isNeighbour(name: string): true | null {
   return (repositoryProduct(name) === null && NEIGHBOUR.test(name)) || null;
-}
-
-export function isWellKnown(product: Product): true | null {
-  return isTool(product) || isWellKnownProvider(providerOfProduct(product) ?? "") || null;
-}
-
-/** Providers release a minor version every week, which is too fine for a label. */
-export function versionTemplate(product: Product): string | null {
-  return providerOfProduct(product) && "v{major}.x";
 }
 
 /** Terraform is written in Go. Any other trace in its output is a provisioner's script's, or part of an API's answer. */

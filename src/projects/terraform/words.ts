@@ -1,6 +1,5 @@
 import { go } from "../../languages/go/index.ts";
 import type { Crash, Facts, Sign, ToolName } from "../../model/facts.ts";
-import { type Product, providerOfProduct } from "../../model/product.ts";
 import { code, joined, word } from "../../text/markdown.ts";
 import { isWellKnownProvider } from "./known-providers.ts";
 import { isTool } from "./products.ts";
@@ -11,11 +10,6 @@ const PROVIDER_NAMES = new Map([
   ["google", "Google"],
 ]);
 const MOST_PROVIDERS_SHOWN = 4;
-
-export function productName(product: Product): string | null {
-  const provider = providerOfProduct(product);
-  return isTool(product) ? toolName(product) : provider && providerName(provider);
-}
 
 export function crashOwner({ component, provider }: Crash, tool: ToolName | null): string | null {
   if (component === "provider") return provider ? `the ${providerName(provider)}` : "a provider";
@@ -35,15 +29,6 @@ export function setup(facts: Pick<Facts, "tool" | "providers">, foremost: string
     hidden > 0 ? `${hidden} more` : "",
   ].filter(Boolean);
   return parts.length > 0 ? parts : null;
-}
-
-/** `init -upgrade` is only for a provider with releases of its own. */
-export function upgradeAdvice(product: Product, target: string, tool: ToolName | null): string | null {
-  if (isTool(product)) return `Upgrade to ${toolName(product)} ${target}.`;
-  return (
-    providerOfProduct(product) &&
-    `Allow ${target} in \`required_providers\`, and run \`${toolCommand(tool)} init -upgrade\`.`
-  );
 }
 
 export function describeSign({ kind, provider }: Sign, { tool }: Facts): { clause: string; hint?: string } | null {
@@ -88,16 +73,16 @@ function whatToSend({ tool, signs }: Facts, isPlugin: boolean): string {
   return `paste the terminal output below the crash banner${mayHaveFile ? ", or attach `crash.log` if one was written" : ""}`;
 }
 
-function toolName(tool: ToolName | null | undefined): string {
+export function toolName(tool: ToolName | null | undefined): string {
   if (tool && !isTool(tool)) return code(tool, 60);
   return tool === "opentofu" ? "OpenTofu" : "Terraform";
 }
 
-function toolCommand(tool: ToolName | null): string {
+export function toolCommand(tool: ToolName | null): string {
   return tool === "opentofu" ? "tofu" : "terraform";
 }
 
-function providerName(provider: string): string {
+export function providerName(provider: string): string {
   return `${PROVIDER_NAMES.get(provider) ?? providerWord(provider)} provider`;
 }
 

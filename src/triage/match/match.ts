@@ -11,16 +11,15 @@ import { productThatCrashed, toolThatRan } from "../../evidence/found-crashes.ts
 import type { FoundError } from "../../evidence/found-errors.ts";
 import { OWN_PROJECT, type Product, productVersion } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
+import type { CrashOwnership } from "../../projects/project.ts";
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import { type BugMatch, compareWithFix, isProven, type Known, type Proof, withDoubt } from "./known-bug.ts";
 import { knownByRule, matchingRules } from "./rules.ts";
 import type { MatchInput } from "./subject.ts";
 
-export interface MatchedCrash extends FoundCrash {
+export interface MatchedCrash extends FoundCrash, Partial<CrashOwnership> {
   product: Product | null;
   known: Known | null;
-  /** The repository that the crash belongs to, where that is another one. */
-  upstream: string | null;
 }
 
 export interface MatchedError extends FoundError {
@@ -121,7 +120,7 @@ function matchCrash(found: FoundCrash, input: MatchInput): MatchedCrash {
     ...found,
     product,
     known: knownIn(bug, fingerprint, { product, version: crash.version }, input),
-    upstream: projects.upstreamRepository(crash, tool, input.repository.name),
+    ...projects.describeCrash(crash, tool, input.repository.name),
   };
 }
 

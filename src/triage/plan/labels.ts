@@ -41,9 +41,9 @@ function faultLabels(findings: Findings, templates: Settings["labels"], reposito
   const { main, stacklessCrash, answer: known } = findings;
   const home = projects.repositoryProduct(repository.name);
   const provider = blamedProvider(findings);
-  const service = main && projects.crashService(main.crash);
+  const service = main?.service;
   const upstream = main?.upstream && projects.repositoryProduct(baseName(main.upstream));
-  const isWellKnown = (product: Product): boolean => projects.isWellKnown(product) ?? false;
+  const isWellKnown = (product: Product): boolean => projects.describeProduct(product).isWellKnown;
   const isMissingStack = stacklessCrash?.kind === "no-stack";
   return [
     (main || isMissingStack) && fill(templates.crash, {}, true),
@@ -79,12 +79,12 @@ function versionLabel(
   const version = parseVersion(crashed ?? productVersion(product, { ...evidence.facts, tool }));
   if (!version || !setting) return null;
   const { major, minor, patch } = version;
-  const template = setting === "auto" ? projects.versionTemplate(product) : setting;
-  if (!template) return null;
+  const { versionTemplate, hasReleaseLine } = projects.describeProduct(product);
+  const template = setting === "auto" ? versionTemplate : setting;
   const values = { major: `${major}`, minor: `${minor}`, patch: `${patch}` };
   if (template.includes("{patch}")) return fill(template, values, { release: `${major}.${minor}.${patch}` });
   const hasMinor = template.includes("{minor}");
-  const isKnown = projects.hasReleaseLine(product, version, hasMinor);
+  const isKnown = hasReleaseLine(major, hasMinor ? minor : null);
   return fill(template, values, isKnown || { release: hasMinor ? `${major}.${minor}` : `${major}` });
 }
 

@@ -1,5 +1,4 @@
 import type { Settings } from "../../config/settings.ts";
-import { projects } from "../../projects/index.ts";
 import type { Matches } from "../match/match.ts";
 
 /** A report that lists more types than this would bury its labels, so the rest are left to people. */
@@ -13,7 +12,7 @@ export function resourceLabels({ main, evidence }: Matches, mapping: Settings["r
   const { errors, affectedTypes = [] } = evidence.facts;
   // When a plugin dies, every resource that it was serving reports an error.
   const failed = errors.filter(({ symptom }) => !symptom).map(({ resourceType }) => resourceType);
-  const types = [main && projects.crashResourceType(main.crash), ...failed, ...affectedTypes];
+  const types = [main?.resourceType, ...failed, ...affectedTypes];
   const labels = types.flatMap((type) =>
     Object.keys(mapping).filter((label) => type && mapping[label]?.some((pattern) => matchesPattern(pattern, type))),
   );

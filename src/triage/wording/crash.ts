@@ -1,4 +1,3 @@
-import type { FoundCrash } from "../../evidence/found-crashes.ts";
 import { toolThatRan } from "../../evidence/found-crashes.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Codebase } from "../../model/codebase.ts";
@@ -14,14 +13,9 @@ const EXCERPT_FRAMES = 4;
 const FULL_FRAMES = 50;
 const WIDEST_FUNCTION = 70;
 
-/** Such as `the AWS provider`, or null if it is not known whose the crash is. */
-export function ownerName(found: FoundCrash): string | null {
-  return projects.crashOwner(found.crash, toolThatRan(found)?.name ?? null);
-}
-
 /** ``in the AWS provider, at `ec2.readBlockDevices` `` */
 export function whereItCrashed(found: MatchedCrash): string {
-  const owner = ownerName(found);
+  const { owner } = found;
   const culprit = found.crash.culprit ?? topFrame(found);
   return joined(", ", [owner && `in ${owner}`, culprit && `at ${code(frameName(found.crash, culprit), 100)}`]);
 }
@@ -108,7 +102,9 @@ function sourceLink(
 }
 
 export function upstreamNote(found: MatchedCrash): string | null {
-  return found.upstream && `The code that crashed is maintained in ${code(found.upstream)}, not in this repository.`;
+  return found.upstream
+    ? `The code that crashed is maintained in ${code(found.upstream)}, not in this repository.`
+    : null;
 }
 
 /** One attributed line, for a crash that is not the one that the headline is about. */

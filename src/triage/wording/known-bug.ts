@@ -95,7 +95,8 @@ export function advice(known: Known, tool: ToolName | null): string | null {
   const { upgradeTo, product, status, issue, fixedIn, repository } = known;
   if (upgradeTo && repository && product === OWN_PROJECT)
     return `The fix needs ${code(repository.name)} ${versionName(upgradeTo)} or later.`;
-  if (upgradeTo && product) return projects.upgradeAdvice(product, `${versionName(upgradeTo)} or later`, tool);
+  if (upgradeTo && product)
+    return projects.describeProduct(product).upgradeAdvice(`${versionName(upgradeTo)} or later`, tool);
   if (status === "fixed" && fixedIn) return "Please check whether the version that you run is older than that.";
   if (status === "unreleased")
     return `The fix will come with a release${repository ? "" : ", and this comment will then name it"}.`;

@@ -9,7 +9,7 @@ import { isProven, type Known } from "../match/known-bug.ts";
 import type { MatchedCrash } from "../match/match.ts";
 import { awaitsLog, type Findings, isUnderstood } from "../plan/findings.ts";
 import type { CrashRequest, Item, ItemOf } from "../plan/items.ts";
-import { excerpt, ownerName, provenance, upstreamNote, whereItCrashed } from "./crash.ts";
+import { excerpt, provenance, upstreamNote, whereItCrashed } from "./crash.ts";
 import { advice, knownSentence, mentionFor, proofSentence } from "./known-bug.ts";
 import { errorPhrase, leadingError, logLines } from "./log.ts";
 import { type CommentPlace, setup } from "./names.ts";
@@ -142,7 +142,7 @@ export function noStackLines(findings: Findings): { headline: string; next: stri
   if (described && stacklessCrash?.kind === "killed") {
     return { headline: `${described.clause}.`, next: described.hint ?? null };
   }
-  const subject = main ? joined(" in ", ["A crash", ownerName(main)]) : described?.clause;
+  const subject = main ? joined(" in ", ["A crash", main.owner]) : described?.clause;
   const searched = gaps.some(({ kind }) => kind !== "minor") ? "what was read" : "the report";
   const isCutShort = main && (main.crash.isCutShort || main.crash.frames.length > 0);
   return {

@@ -1,6 +1,6 @@
 import type { Source } from "../../evidence/sources.ts";
 import type { Facts, Frame } from "../../model/facts.ts";
-import { OWN_PROJECT, type Product } from "../../model/product.ts";
+import type { Product } from "../../model/product.ts";
 import { projects } from "../../projects/index.ts";
 import { code, joined, link, word } from "../../text/markdown.ts";
 import { fullName } from "../../tracker/names.ts";
@@ -14,7 +14,7 @@ export interface CommentPlace {
 }
 
 export function productName(product: Product): string {
-  return projects.productName(product) ?? (product === OWN_PROJECT ? "this project" : code(product, 60));
+  return projects.describeProduct(product).name;
 }
 
 export function versionName(version: string): string {
