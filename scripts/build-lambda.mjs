@@ -15,6 +15,9 @@ const UNUSED_CREDENTIALS = ["sso", "ini", "process", "web-identity"].map(
   (name) => `@aws-sdk/credential-provider-${name}`,
 );
 
+/** Probot takes the full Bottleneck only for Redis, which no function has. Octokit brings the light one anyway. */
+const LIGHT_BOTTLENECK = { bottleneck: "bottleneck/light.js", "bottleneck/light.js": "bottleneck/light.js" };
+
 async function buildFunction(name) {
   const outfile = `${OUT}/${name}/index.mjs`;
   await build({
@@ -25,7 +28,7 @@ async function buildFunction(name) {
     // The AWS SDK's ES modules can be tree-shaken, and its CommonJS cannot.
     mainFields: ["module", "main"],
     minify: true,
-    alias,
+    alias: { ...alias, ...LIGHT_BOTTLENECK },
     external: UNUSED_CREDENTIALS,
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
