@@ -18,6 +18,9 @@ const HEADING = /^[A-Z][^\s:]*(?: [^\s:]+){0,7}$|:$/;
 const STACK = /^at \S/;
 // Sample: Provider produced invalid plan, or: googleapi: Error 400. Only the resource tells such errors apart.
 const NEEDS_A_RESOURCE = /^Provider (?:produced|returned) |operation error |googleapi: |unexpected status \d|Code="/;
+// Sample: --from and --since cannot be used together, or: you must specify a file. It tells the user what to change.
+const USAGE =
+  /(?:^|[\s'"`])--[a-z]|\bflags in the group|\byou (?:must|need|have to|should)\b|\bplease (?:run|log|sign|specify|provide|set|use)|\brun .{1,60} first|^not an? \S+ (?:repository|project|workspace)/i;
 // Sample: each word of: an unexpected error occurred
 const FILLER =
   /^(?:an?|the|to|of|is|was|has|while|with|error|errors|fatal|failed|failure|unable|unknown|unexpected|occurred|something|went|wrong|please|try|again)$/;
@@ -26,6 +29,7 @@ const FILLER =
 export function errorKey({ summary, detail, resourceType, provider, symptom }: LoggedError): ErrorKey | null {
   if (symptom || resourceType || provider || isAboutConfiguration(summary) || NEEDS_A_RESOURCE.test(summary))
     return null;
+  if (USAGE.test(summary)) return null;
   if (isOwnTrouble(summary) || (detail && (isOwnTrouble(detail) || HEADING.test(summary) || STACK.test(detail)))) {
     return null;
   }

@@ -77,8 +77,11 @@ function recursion({ message, suspects }: Stack): Ruling | null {
 /** Many tests share a helper that checks their results, and each fails there for a reason of its own. */
 function failedTest(stack: Stack): Ruling | null {
   const { source } = splitAtSource(stack);
-  const test = stack.suspects.findLast((frame) => frame.isTest && !isInstalled(frame) && frame.origin !== "entry");
-  const isInTestCode = source && stack.frames.slice(0, stack.frames.indexOf(source) + 1).some(({ isTest }) => isTest);
+  const test = stack.suspects.findLast((frame) => frame.isTest && !isInstalled(frame));
+  const isInTestCode =
+    source &&
+    source.origin !== "entry" &&
+    stack.frames.slice(0, stack.frames.indexOf(source) + 1).some(({ isTest }) => isTest);
   return isInTestCode && test && test !== source ? { places: [`${source.name} < ${test.name}`], isFinal: true } : null;
 }
 

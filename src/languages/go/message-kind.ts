@@ -34,7 +34,7 @@ export function describeMessage(message: string): MessageKind {
   const runtime = RUNTIME_KINDS.find(({ pattern }) => pattern.test(message));
   if (runtime) return { kind: runtime.kind, fault: runtime.fault };
   const types = CONVERSION.exec(message)?.groups?.types;
-  if (types) return { kind: `conversion ${types.replace(TYPE_PUNCTUATION, "")}` };
+  if (types) return { kind: `conversion ${types.replace(TYPE_PUNCTUATION, "")}`, quotesCode: true };
 
   // Go's convention is "what failed: with which data", so the first clause that says anything tells most.
   const text = message.replace("runtime error: ", "");

@@ -42,6 +42,8 @@ const BAD_SOURCE =
   /^(?:Unexpected (?:token|identifier|end of input|string|reserved)|Cannot use import|Invalid or unex)/;
 // Sample: Cannot convert undefined or null to object, which names no value
 const VAGUE = /^(?:Cannot convert undefined|(?:undefined|null|object) is not |false == true|The expression evaluated)/;
+// Sample: the 3 of (reading '3'), which depends on the reporter's data
+const INDEX = /^\d+$/;
 // Sample: TypeError, which V8 raises itself
 const ENGINE_TYPE = /^(?:Type|Range|Reference)Error$/;
 
@@ -56,7 +58,11 @@ export function describeMessage(message: string): MessageKind {
   for (const [kind, pattern] of BAD_VALUES) {
     const { verb = "read", name, value } = pattern.exec(text)?.groups ?? {};
     if (name !== undefined)
-      return { kind: [kind, verb, name, value].join(" "), fault: "caller", isVague: VAGUE.test(text) };
+      return {
+        kind: [kind, verb, name.replace(INDEX, "0"), value].join(" "),
+        fault: "caller",
+        isVague: VAGUE.test(text),
+      };
   }
   const known = DATA_KINDS.find(([, pattern]) => pattern.test(text));
   if (known) return { kind: known[0], fault: "caller" };

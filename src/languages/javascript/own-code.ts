@@ -14,6 +14,9 @@ const RUNNER =
   /^(?:jest(?:-\w+)*|@(?:jest|vitest)\/.*|vitest|vite-node|mocha|tinypool|ts-node|tslib|pirates|regenerator-runtime|@babel\/runtime|core-js|zone\.js|v8-compile-cache)$/;
 // Sample: the lib/basket.js of a checkout, as opposed to a script that was saved beside it
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|dist|build|out|bin|cli|server|packages|app\.asar)\/(?!node_modules)/;
+// Sample: src/testing/rows.js, or lib/test-utils.ts
+const TEST_SUPPORT =
+  /(?:^|\/)(?:testing|test[-_]?(?:utils?|helpers?))(?:\.\w+|\/[^/]+)$|(?:^|\/)(?:__)?tests?(?:__)?\/[^/]+\/[^/]+$/i;
 // Sample: basket.test.js, or examples/basket.js
 const TEST_FILE = /\.(?:test|spec)\.\w+$|(?:^|\/)(?:__tests__|tests?|examples?)\/[^/]+$/;
 // Sample: index.js or vite.config.ts, which anybody may have written
@@ -32,7 +35,7 @@ export function describeFrame(frame: Frame, codebase: Codebase | null): FrameKin
     isBuiltIn: isRuntime(frame),
     isProgram: ["script", "foreign"].includes(origin(frame, null)),
     isHelper: isHelper(frame),
-    isTest: TEST_FILE.test(slashed(frame.file)),
+    isTest: [TEST_FILE, TEST_SUPPORT].some((form) => form.test(slashed(frame.file))),
     isNameless: isNameless(frame),
     version: installed?.version ?? null,
     build: installed?.version ? `${installed.name}@${installed.version}` : null,

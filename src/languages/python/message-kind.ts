@@ -35,7 +35,7 @@ export function exceptionIn(line: string, isAfterSource: boolean): { type: strin
 export function describeMessage(message: string): MessageKind {
   const { type, text } = exceptionIn(message, true) ?? { type: "", text: message };
   if (text.startsWith("maximum recursion depth")) return { kind: "RecursionError", fault: "recursion" };
-  const quotesCode = type === "KeyError" || (QUOTES_CODE.test(type) && text.includes("'"));
+  const quotesCode = type === "KeyError" || type === "TypeError" || (QUOTES_CODE.test(type) && text.includes("'"));
   return { kind: [type, ...tellingWords(type, text.replace(SUGGESTION, ""))].join(" "), isVague: true, quotesCode };
 }
 
