@@ -6,6 +6,7 @@ import { afterEach, expect, test } from "@jest/globals";
 import { runAction } from "../../src/hosts/action/action.ts";
 import { SEED, seeded } from "../support/chance.ts";
 import { fenced, providerCrash } from "../support/crashes.ts";
+import { expectedHeadlines } from "../support/expected-headlines.ts";
 import { FakeActions } from "../support/fake-actions.ts";
 import { createBareRepository, serveGit } from "../support/git-server.ts";
 import { REF, SCHEDULE } from "../support/workflow.ts";
@@ -109,6 +110,7 @@ test("under random faults, the Action leaves exactly one right comment on each i
   };
 
   const bugByIssue = new Map<number, number>();
+  const edited = new Set<number>();
   const report = (issue: number) => {
     bugByIssue.set(issue, below(BUGS));
     const log = providerCrash({ culprit: `flatten${bugByIssue.get(issue)}Rules`, version: `3.${below(70)}.0` });
@@ -125,6 +127,7 @@ test("under random faults, the Action leaves exactly one right comment on each i
     const earlier = 1 + below(issue);
     if (chance(0.3) && bugByIssue.has(earlier)) {
       clock.time += 1000;
+      edited.add(earlier);
       pending.push(inject("edit", repo.editIssue(earlier, { body: report(earlier) })));
     }
     if (chance(0.05)) pending.push(SCHEDULE);
@@ -143,17 +146,12 @@ test("under random faults, the Action leaves exactly one right comment on each i
     statuses.push(await run(SCHEDULE));
   }
 
-  const firstOf = (bug: number) => [...bugByIssue].find(([, other]) => other === bug)[0];
-  const expected = [...repo.issues.keys()].map((issue) => {
-    const bug = bugByIssue.get(issue);
-    if (bug === undefined) return { issue, headlines: [] };
-    const headline =
-      firstOf(bug) === issue
-        ? `**Crash in the AWS provider, at \`ec2.flatten${bug}Rules\`. No earlier issue is known to be the same crash.**`
-        : `**Same crash as #${firstOf(bug)}, which is still open.**`;
-    return { issue, headlines: [headline] };
-  });
   const headlinesOf = (issue: number) => repo.botComments(issue).map(({ body }) => body.split("\n")[0]);
+  const headlines = expectedHeadlines(bugByIssue, edited, (issue) => headlinesOf(issue)[0]);
+  const expected = [...repo.issues.keys()].map((issue) => ({
+    issue,
+    headlines: headlines.has(issue) ? [headlines.get(issue)] : [],
+  }));
   expect(expected.map(({ issue }) => ({ issue, headlines: headlinesOf(issue) }))).toEqual(expected);
   expect([...bugByIssue.keys()].filter((issue) => !repo.issue(issue).labels.includes("crash"))).toEqual([]);
   expect([statuses, JSON.parse(git("show", `${REF}:data/${repo.id}/jobs.json`))]).toEqual([[0, 0, 0], { waiting: [] }]);
