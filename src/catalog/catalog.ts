@@ -1,6 +1,7 @@
 import { MemoryStore } from "../store/memory.ts";
 import { Bugs } from "./bugs/bugs.ts";
-import { type Summary, toIndexEntry } from "./bugs/summary.ts";
+import { toIndexEntry } from "./bugs/index-entry.ts";
+import type { Summary } from "./bugs/summary.ts";
 import type { IssueRecord } from "./records/record.ts";
 import { Records } from "./records/records.ts";
 import { MemoryIndex } from "./search/memory-index.ts";

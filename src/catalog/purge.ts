@@ -1,5 +1,5 @@
 import { pMapIterable } from "p-map";
-import { toIndexEntry } from "./bugs/summary.ts";
+import { toIndexEntry } from "./bugs/index-entry.ts";
 import type { Catalog } from "./catalog.ts";
 import type { IssueRecord } from "./records/record.ts";
 import type { Records } from "./records/records.ts";

@@ -7,7 +7,7 @@ import type { RepositoryEntry } from "../catalog/database.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import type { Records } from "../catalog/records/records.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
-import { collectEvidence } from "../evidence/evidence.ts";
+import { collectEvidence, failuresShown } from "../evidence/evidence.ts";
 import { showFailure } from "../report/shown-failure.ts";
 import { RefusedError } from "../tracker/errors.ts";
 import type { Tracker, TrackerWriter } from "../tracker/tracker.ts";
@@ -61,8 +61,7 @@ export async function purgeDigests(
 
 function quotableIn(record: IssueRecord): string[] {
   if (!record.issue) return [];
-  const { crashes, errors } = collectEvidence(record);
-  const failures = [...crashes, ...errors].flatMap((found) => showFailure(found) ?? []);
+  const failures = failuresShown(collectEvidence(record)).flatMap((found) => showFailure(found) ?? []);
   return [
     quoteTitle(record.issue.title),
     ...failures.flatMap((shown) => quoteFailure({ ...shown, culprit: culpritName(shown) })),

@@ -1,5 +1,6 @@
 import { pMapIterable } from "p-map";
-import { type Summary, toIndexEntry } from "../catalog/bugs/summary.ts";
+import { toIndexEntry } from "../catalog/bugs/index-entry.ts";
+import type { Summary } from "../catalog/bugs/summary.ts";
 import type { IssueRecord } from "../catalog/records/record.ts";
 import { STORE_CONCURRENCY } from "../catalog/records/records.ts";
 import type { IndexEntry } from "../catalog/search/view.ts";

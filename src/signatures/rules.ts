@@ -58,9 +58,11 @@ export function isTrouble({ rules: [rule] }: Grounds): boolean {
 }
 
 function trouble({ crash, message: { fault, quotesCode } }: Stack, kind: Trouble): Ruling | null {
+  const refusal = { reason: TROUBLE_REASONS[kind] };
+  if (fault === "earlier") return kind === "symptom" ? refusal : null;
   // Where the runtime has named a fault in the code, the words that it quotes mean nothing.
-  const isFound = fault || quotesCode ? fault === "earlier" && kind === "symptom" : showsTrouble(crash.message, kind);
-  return isFound ? { reason: TROUBLE_REASONS[kind] } : null;
+  if (fault || quotesCode) return null;
+  return showsTrouble(crash.message, kind) ? refusal : null;
 }
 
 function languageDoubt(stack: Stack): Ruling | null {

@@ -1,6 +1,6 @@
 // The whole bot against the fake GitHub: signed webhooks in, GitHub's resulting state out.
 import { afterEach, expect } from "@jest/globals";
-import { toIndexEntry } from "../../src/catalog/bugs/summary.ts";
+import { toIndexEntry } from "../../src/catalog/bugs/index-entry.ts";
 import { Database } from "../../src/catalog/database.ts";
 import { createLog } from "../../src/jobs/log.ts";
 import { TRIAGE_MARKER } from "../../src/triage/own-comments.ts";

@@ -1,6 +1,7 @@
 import { type Fingerprint, shareKey } from "../../signatures/fingerprint.ts";
 import type { IndexView } from "../search/view.ts";
-import { type Failure, failuresIn, findJudged, KEYS, type Summary, type SummaryLink } from "./summary.ts";
+import { findJudged } from "./summarize.ts";
+import { type Failure, failuresIn, KEYS, type Summary, type SummaryLink } from "./summary.ts";
 
 /** One crash or error in one issue. An issue with neither is one report with no fingerprint, so that chains can pass through it. */
 export interface Report {

@@ -18,8 +18,9 @@ const LAST_PROVIDER_MAJOR = new Map([
 ]);
 
 export function describeProduct(product: Product): ProductKind | null {
+  if (isTool(product)) return describeTool(product);
   const provider = providerOfProduct(product);
-  return isTool(product) ? describeTool(product) : provider ? describeProvider(provider) : null;
+  return provider ? describeProvider(provider) : null;
 }
 
 function describeTool(tool: ToolName): ProductKind {

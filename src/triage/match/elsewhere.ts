@@ -1,7 +1,8 @@
 // The author's bug in the store's other repositories.
 
 import type { Bug, Bugs } from "../../catalog/bugs/bugs.ts";
-import { type Failure, toFailure } from "../../catalog/bugs/summary.ts";
+import { toFailure } from "../../catalog/bugs/summarize.ts";
+import type { Failure } from "../../catalog/bugs/summary.ts";
 import type { Database } from "../../catalog/database.ts";
 import type { IssueRecord } from "../../catalog/records/record.ts";
 import type { ForeignVerdict } from "../../catalog/records/verdicts.ts";
